@@ -1,0 +1,25 @@
+import type { Method } from "./Provider.ts";
+
+/**
+ * - `crash`: the process died, or in-process code threw.
+ * - `timeout`: no reply came in time.
+ * - `overload`: the call was ended for the memory or processor time that it took.
+ * - `garbage`: the reply cannot be decoded under the provider's own schema.
+ */
+export type FailureKind = "crash" | "timeout" | "overload" | "garbage";
+
+/** A call got no usable reply. */
+export class ProviderFailure extends Error {
+  override name = "ProviderFailure";
+  readonly kind: FailureKind;
+  /** The panic or stack trace, if there is one. */
+  readonly trace: string;
+  /** The call that failed, once the supervisor has seen it. */
+  method?: Method;
+
+  constructor(kind: FailureKind, message: string, trace = "") {
+    super(message);
+    this.kind = kind;
+    this.trace = trace;
+  }
+}

@@ -1,0 +1,48 @@
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { reapOnExit } from "./reapOnExit.ts";
+
+/** A socket path may have about 100 bytes, and ours add some 40 to the temporary directory. */
+const MAX_PARENT_BYTES = 60;
+
+export interface Directories {
+  work: string;
+  home: string;
+  temp: string;
+}
+
+/** Private directories for the processes that serve one sequence at a time. They are made on first use. */
+export class Scratch {
+  #made?: Directories & { root: string; forget: () => void };
+
+  get directories(): Directories {
+    if (!this.#made) {
+      const tooLong = process.platform !== "win32" && Buffer.byteLength(realpathSync(tmpdir())) > MAX_PARENT_BYTES;
+      const root = mkdtempSync(join(tooLong ? "/tmp" : tmpdir(), "tfshadow-"));
+      const forget = reapOnExit({ directory: root });
+      const directories = { work: join(root, "work"), home: join(root, "home"), temp: join(root, "tmp") };
+      for (const directory of Object.values(directories)) mkdirSync(directory);
+      this.#made = { ...directories, root, forget };
+    }
+    return this.#made;
+  }
+
+  /** Empties the working directory, so that the next sequence sees nothing of the last. */
+  clear(): void {
+    if (!this.#made) return;
+    const { work } = this.#made;
+    for (const name of readdirSync(work)) removeTree(join(work, name));
+  }
+
+  remove(): void {
+    if (!this.#made) return;
+    removeTree(this.#made.root);
+    this.#made.forget();
+    this.#made = undefined;
+  }
+}
+
+function removeTree(path: string): void {
+  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+}

@@ -1,0 +1,9 @@
+import { formatPath } from "../values/Path.ts";
+import type { Diagnostic } from "./Provider.ts";
+
+/** Diagnostics as text, one after the other. The provider's words may hold secrets. */
+export function formatDiagnostics(diagnostics: Diagnostic[]): string {
+  return diagnostics
+    .map(({ path, summary, detail }) => [formatPath(path), summary, detail].filter(Boolean).join(": "))
+    .join("\n");
+}
