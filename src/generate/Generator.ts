@@ -1,0 +1,62 @@
+import type { Arbitrary } from "fast-check";
+import type { Diagnostic } from "../provider/Provider.ts";
+import type { InputObject } from "../values/Input.ts";
+import type { Block } from "../values/Schema.ts";
+import type { Value } from "../values/Value.ts";
+import type { Case } from "./Case.ts";
+
+/** What a user knows about the configs of one type. */
+export interface Hints {
+  /** Valid configs to start from. */
+  examples?: object[];
+  /** A fixed value or a fast-check arbitrary, by attribute path such as `rule.port`. Null leaves the attribute out. */
+  values?: Record<string, Arbitrary<unknown> | unknown>;
+}
+
+export interface GeneratorOptions {
+  /** A resource type, or `data.TYPE`. */
+  type: string;
+  block: Block;
+  seed: number;
+  hints: Hints;
+  /** The provider may reach objects that are not ours. */
+  backend: boolean;
+  /** The sequences will only be validated, never planned or applied. */
+  validateOnly: boolean;
+  /** The steps to generate besides apply, read, refresh and destroy. */
+  steps: { import: boolean; drift: string[]; handover: boolean; createBeforeDestroy: boolean };
+  /** The errors that core and the provider find in a config, with its placeholder expanded and its unknowns known. */
+  validate(config: InputObject): Promise<Diagnostic[]>;
+}
+
+/** What became of one step's config when it was run. Values and text hold the placeholder, not its expansion. */
+export interface StepResult {
+  /** The index of the step in its case. */
+  step: number;
+  /** Why the provider refused the config at validation, plan or apply. Empty if it did not. */
+  errors: Diagnostic[];
+  /** The object or data that the provider returned, with sensitive attributes null. Null if it refused. */
+  state: Value;
+}
+
+export type Transition = "set" | "change" | "unset" | "unknown";
+
+export interface Coverage {
+  /** How often each transition that an attribute or block can make was exercised, by attribute path. */
+  attributes: Record<string, Partial<Record<Transition, number>>>;
+  /** The commonest rejection, and the override that would help with it. */
+  rejection?: { message: string; path: string; override: string };
+}
+
+/** Makes the sequences of one type. Given one seed and the same answers in the same order, it makes the same ones. */
+export interface Generator {
+  /** A sequence whose configs passed validation, or undefined if none can be found. */
+  next(): Promise<Case | undefined>;
+  /** Learns from a run of a sequence that `next` gave. Steps that were not reached have no result. */
+  observe(sequence: Case, results: StepResult[]): void;
+  /** Steers away from whatever makes this shrunk case faulty or slow. */
+  avoid(sequence: Case): void;
+  /** Simpler sequences, boldest first. Each is as safe to run as a generated one. */
+  shrink(sequence: Case): Iterable<Case>;
+  coverage(): Coverage;
+}

@@ -1,0 +1,24 @@
+import { leavesOf, mapLeaves, type Input } from "../values/Input.ts";
+import { compareNumbers } from "../values/numbers.ts";
+import { isNumber } from "../values/Value.ts";
+import { configsOf, mapInputs, type Case } from "./Case.ts";
+
+const LARGE = 1000;
+const DURATION = /^(\d+(\.\d+)?(ms|s|m|h))+$/;
+
+function cheaper(leaf: Input): Input {
+  if (isNumber(leaf)) return compareNumbers(leaf, LARGE) >= 0 ? 1 : leaf;
+  if (typeof leaf !== "string") return leaf;
+  if (/^\d{4,}$/.test(leaf)) return "1";
+  return DURATION.test(leaf) && !/^(\d{1,2}ms|0[smh])$/.test(leaf) ? "1ms" : leaf;
+}
+
+/** True if a case has a value that may well ask for time or memory: a large number or a duration. */
+export function isCostly(sequence: Case): boolean {
+  return configsOf(sequence).some((config) => leavesOf(config).some((leaf) => cheaper(leaf) !== leaf));
+}
+
+/** The case with every such value made small. If that one is quick, the slowness was asked for. */
+export function withoutCost(sequence: Case): Case {
+  return mapInputs(sequence, (input) => mapLeaves(input, cheaper));
+}
