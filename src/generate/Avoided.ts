@@ -1,0 +1,99 @@
+import { equal } from "../values/equal.ts";
+import type { Input, InputObject } from "../values/Input.ts";
+import { compareNumbers, numberText } from "../values/numbers.ts";
+import { isNumber } from "../values/Value.ts";
+import { configsOf, type Case } from "./Case.ts";
+import { tameLeaves } from "./leafValues.ts";
+import { entriesOf, filledIn, known } from "./places.ts";
+import { isRequired } from "./safety.ts";
+import type { Slot } from "./Slot.ts";
+import { transitionsBetween } from "./Transitions.ts";
+import { UNIQUE } from "./unique.ts";
+
+const MAGNITUDES = [10, 64, 1000, 1e6, 2 ** 31, 2 ** 53];
+const MAX_PATTERNS = 200;
+/** How many probes of the sweep may go where merely setting or changing an attribute was at fault. */
+const PASSES = 4;
+
+function textTraits(text: string): string[] {
+  const rest = text.replaceAll(UNIQUE, "");
+  const marks =
+    rest
+      .replace(/[A-Z]/g, "A")
+      .replace(/[^\0-\x7f]/g, "é")
+      .match(/null|\[\]|\{\}|[^a-z\d]/g) ?? [];
+  return [...new Set(marks), ...(/\d{16}/.test(rest) ? ["digits"] : []), ...(rest.length >= 64 ? ["long"] : [])];
+}
+
+/** What is remarkable about a value, in terms wide enough to cover its like. */
+function traitsOf(slot: Slot, value: Input): string[] {
+  if (value === null) return ["null"];
+  if (!slot.isLeaf) return slot.isCollection ? ([["empty"], []][entriesOf(value).length] ?? ["several"]) : [];
+  if (typeof value === "boolean") return [String(value)];
+  const [first = null, second] = tameLeaves(slot);
+  if (equal(value, first) || (equal(value, second) && !slot.facts.options)) return [];
+  let traits: string[] = [];
+  if (isNumber(value)) {
+    traits = MAGNITUDES.filter((size) => compareNumbers(value, size) >= 0 || compareNumbers(value, -size) <= 0).map(
+      (size) => `>${size}`,
+    );
+    traits.push(...(numberText(value).match(/[-.]/g) ?? []));
+  } else if (typeof value === "string" && !slot.facts.options) {
+    const usual = textTraits(String(first));
+    traits = textTraits(value).filter((trait) => !usual.includes(trait));
+  }
+  return traits.length > 0 ? traits : [JSON.stringify(value)];
+}
+
+/** Everything in which a case differs from the tamest one. Features of values hold a `=`. */
+function featuresOf(root: Slot, sequence: Case): Set<string> {
+  const features = new Set<string>();
+  for (const step of sequence.steps) {
+    if (step.op === "import" || step.op === "handover") features.add(step.op);
+    if (step.op === "drift") features.add(`drift ${step.hook}`);
+    if (step.op === "apply" && step.createBeforeDestroy) features.add("create first");
+  }
+  let before: InputObject | undefined;
+  for (const config of configsOf(sequence)) {
+    for (const { slot, value } of filledIn(root, config)) {
+      if (slot.isField && !isRequired(slot)) features.add(slot.path);
+      if (slot.fixed === undefined)
+        for (const trait of traitsOf(slot, known(value))) features.add(`${slot.path}=${trait}`);
+    }
+    for (const [slot, transition] of transitionsBetween(root, before, config)) {
+      if (transition === "unknown") features.add(`${slot.path} unknown`);
+      if (before) features.add(`${slot.path} ${transition} on update`);
+    }
+    before = config;
+  }
+  return features;
+}
+
+/** The faults found so far, each as the features of its shrunk case. A case with them all would only find it again. */
+export class Avoided {
+  readonly #root: Slot;
+  readonly #patterns = new Map<string, { features: string[]; passes: number }>();
+
+  constructor(root: Slot) {
+    this.#root = root;
+  }
+
+  add(sequence: Case): void {
+    const features = [...featuresOf(this.#root, sequence)].sort();
+    const key = features.join("\n");
+    if (features.length === 0 || this.#patterns.has(key) || this.#patterns.size >= MAX_PATTERNS) return;
+    this.#patterns.set(key, { features, passes: key.includes("=") ? 0 : PASSES * (features.length > 1 ? 1 : 2) });
+  }
+
+  /** True if the case should not be run. A `probe` is let through now and then, so that a broad fault hides no other. */
+  bars(sequence: Case, probe: boolean): boolean {
+    if (this.#patterns.size === 0) return false;
+    const own = featuresOf(this.#root, sequence);
+    const matches = [...this.#patterns.values()].filter(({ features }) =>
+      features.every((feature) => own.has(feature)),
+    );
+    if (!probe || matches.some(({ passes }) => passes === 0)) return matches.length > 0;
+    for (const match of matches) match.passes--;
+    return false;
+  }
+}

@@ -1,0 +1,102 @@
+import type { Diagnostic } from "../provider/Provider.ts";
+import type { Input, InputObject } from "../values/Input.ts";
+import { numberText } from "../values/numbers.ts";
+import { stepKey } from "../values/Path.ts";
+import { isNumber } from "../values/Value.ts";
+import { filledIn, isReference, startsWith, type Filled, type Place } from "./places.ts";
+import type { Slot } from "./Slot.ts";
+import { UNIQUE } from "./unique.ts";
+
+/** A diagnostic, tied to the parts of the config that it speaks of. */
+export interface Complaint {
+  text: string;
+  /** The attribute or block that it is about, and as much of the place as it gave. */
+  subject?: Slot;
+  near: Place;
+  /** Every attribute and block that it names, in order. */
+  mentions: Slot[];
+  /** The primitives that it may be about. */
+  suspects: Filled[];
+}
+
+const MAX_TEXT = 20_000;
+const PREFIX = /tfs\d[a-z\d]{6}/g;
+const NAME = /[a-z_][\w-]*(?:\[[^\]\s]*\]|\.(?:<|[\w-]+))*/gi;
+
+function follow(start: Slot | undefined, names: string[]): Slot | undefined {
+  return names.reduce((slot, name) => (name === "<" ? slot?.parent?.field : slot?.fieldNamed(name)), start);
+}
+
+/** Finds a name as the SDKs write it (`a.0.b`, `a[0].b`, `a.<.b`): from the root, or else from around the subject. */
+function resolve(root: Slot, token: string, around: Slot[]): Slot | undefined {
+  const names = token
+    .replace(/\[.*?\]/g, "")
+    .split(".")
+    .filter((name) => !/^\d+$/.test(name));
+  const starts = names.length > 1 ? [root, ...around] : [...around, root];
+  for (const start of starts) {
+    const slot = follow(start, names);
+    if (slot?.parent) return slot;
+  }
+  return undefined;
+}
+
+function mentionsIn(root: Slot, text: string, around: Slot[]): { plain: Slot[]; marked: Slot[] } {
+  const [plain, marked] = [new Set<Slot>(), new Set<Slot>()];
+  for (const { 0: token, index } of text.matchAll(NAME)) {
+    const slot = resolve(root, token, around);
+    if (!slot) continue;
+    // Words such as "value" and "name" are as likely to be English.
+    const isMarked = /[_.[]/.test(token) || /["'`[,]$/.test(text.slice(index - 1, index));
+    (isMarked ? marked : plain).add(slot);
+  }
+  return { plain: [...plain], marked: [...marked] };
+}
+
+/** True if the text repeats the value. A short one counts only where providers put values. */
+export function quotes(text: string, value: Input): boolean {
+  const shown = isNumber(value) ? numberText(value) : value;
+  if (typeof shown !== "string") return false;
+  if (shown.length >= 6) return text.includes(shown) || text.includes(JSON.stringify(shown));
+  const marks = [`"${shown}"`, `'${shown}'`, `(${shown})`, `got ${shown} `, `: ${shown} `];
+  return marks.some((mark) => `${text} `.includes(mark));
+}
+
+function narrow<T>(all: T[], test: (one: T) => boolean): T[] {
+  const some = all.filter(test);
+  return some.length > 0 ? some : all;
+}
+
+export function readComplaint(root: Slot, config: InputObject, { summary, detail, path }: Diagnostic): Complaint {
+  const text = `${summary}\n${detail}`.slice(0, MAX_TEXT).replace(PREFIX, UNIQUE).replace(/\s+/g, " ").trim();
+  const near: (string | number)[] = [];
+  let at = root;
+  for (const step of path) {
+    // A single block has no index in a path, but is a list in a config.
+    if (typeof step === "string" && at.kind === "list") [at] = [at.element, near.push(0)];
+    const member = at.member(stepKey(step));
+    if (!member) break;
+    [at] = [member, near.push(stepKey(step))];
+  }
+  const filled = filledIn(root, config);
+  const around = at.parent
+    ? at.chain.reverse()
+    : [root, ...new Set(filled.map(({ slot }) => slot).filter((slot) => slot.kind === "object"))];
+  const { plain, marked } = mentionsIn(
+    root,
+    text.replace(/\[Value\(.*?\)\]/g, ""),
+    around.filter((slot) => slot.kind === "object"),
+  );
+  // A path stops at a set, and then the text has the rest of it.
+  const inSet = at.kind === "set" || at.parent?.kind === "set";
+  const deeper = [...marked, ...(at.parent ? [] : plain)].find((slot) => at.holds(slot) && slot !== at.field);
+  const subject = at.parent ? (inSet && deeper) || at.field : deeper;
+  const leaves = filled.filter(
+    ({ slot, value }) => slot.isLeaf && value !== null && !isReference(value) && (subject ?? root).holds(slot),
+  );
+  const suspects = narrow(
+    narrow(leaves, ({ place }) => startsWith(place, near)),
+    ({ value }) => quotes(text, value),
+  );
+  return { text, subject, near, mentions: marked.length > 0 || at.parent ? marked : plain, suspects };
+}

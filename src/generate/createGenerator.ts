@@ -1,0 +1,176 @@
+import { equal } from "../values/equal.ts";
+import type { InputObject } from "../values/Input.ts";
+import { isDataSource } from "../values/Schema.ts";
+import { applyHints } from "./applyHints.ts";
+import { Avoided } from "./Avoided.ts";
+import { Bases } from "./Bases.ts";
+import { configsOf, type Case, type Step } from "./Case.ts";
+import { isCostly } from "./costly.ts";
+import { Dice } from "./Dice.ts";
+import type { Coverage, Generator, GeneratorOptions, StepResult } from "./Generator.ts";
+import { noteApplied, noteFailed, noteState } from "./learnFromRun.ts";
+import { filledIn } from "./places.ts";
+import { Repairer } from "./Repairer.ts";
+import { roleOf } from "./roleOf.ts";
+import { shrinkCase } from "./shrinkCase.ts";
+import { realize, type Sketch } from "./Sketch.ts";
+import { Slot } from "./Slot.ts";
+import { survey } from "./survey.ts";
+import { sweep } from "./sweep.ts";
+import { toSteps } from "./toSteps.ts";
+import { allKnown, Transitions, transitionsBetween } from "./Transitions.ts";
+import { wander } from "./wander.ts";
+
+/** How many sketches may come to nothing before the base config is run instead. */
+const ATTEMPTS = 40;
+/** Once this many sequences have been made, every fourth is random even while the sweep lasts. */
+const WARM_UP = 40;
+
+class LearningGenerator implements Generator {
+  readonly #options: GeneratorOptions;
+  readonly #root: Slot;
+  readonly #repairer: Repairer;
+  readonly #bases: Bases;
+  readonly #avoided: Avoided;
+  readonly #transitions: Transitions;
+  /** Each sequence is one config: there is nothing to update. */
+  readonly #isSingle: boolean;
+  #surveyed?: Slot[];
+  #sweep?: Iterator<Sketch>;
+  #made = 0;
+
+  constructor(options: GeneratorOptions) {
+    const { type, block, seed, hints, validateOnly } = options;
+    const backend = options.backend && !validateOnly;
+    this.#options = options;
+    this.#root = new Slot(block, { seed, dice: new Dice(seed), backend, validateOnly, frugal: false });
+    this.#repairer = new Repairer(this.#root, type, (config) => options.validate(config));
+    this.#bases = new Bases(this.#root, this.#repairer, applyHints(this.#root, hints, type));
+    this.#avoided = new Avoided(this.#root);
+    this.#isSingle = validateOnly || isDataSource(type);
+    this.#transitions = new Transitions(!this.#isSingle);
+  }
+
+  async next(): Promise<Case | undefined> {
+    const fresh = await this.#bases.fresh();
+    const sequence = fresh ? this.#toCase([fresh], true) : await this.#explore();
+    if (!sequence) return undefined;
+    this.#made++;
+    if (this.#options.validateOnly) {
+      for (const config of configsOf(sequence))
+        this.#transitions.record(transitionsBetween(this.#root, undefined, config));
+    }
+    return sequence;
+  }
+
+  observe(sequence: Case, results: StepResult[]): void {
+    if (this.#options.validateOnly) return;
+    const root = this.#root;
+    let before: InputObject | undefined;
+    sequence.steps.forEach((step, index) => {
+      if (step.op === "destroy") before = undefined;
+      if (step.op !== "apply" && step.op !== "read") return;
+      const [result, config] = [results.find((one) => one.step === index), allKnown(step.config)];
+      if (result?.errors.length === 0) {
+        noteApplied(root, config);
+        noteState(root, result.state, config);
+        this.#transitions.record(transitionsBetween(root, before, step.config));
+        if (!before && this.#bases.worked(config)) this.#restartSweep();
+        before = step.config;
+      } else if (equal(config, step.config) && (result || index === 0)) {
+        // Where a value was unknown, that may be all that the provider minded.
+        const errors = result?.errors ?? [];
+        if (result) noteFailed(root, config);
+        const amended = this.#repairer.learn(config, errors, false);
+        if (index === 0) this.#bases.failed(config, amended, errors[0]);
+      }
+    });
+  }
+
+  avoid(sequence: Case): void {
+    this.#avoided.add(sequence);
+    const filled = configsOf(sequence).flatMap((config) => filledIn(this.#root, config));
+    const isLarge = filled.some(
+      ({ slot, value }) => slot.isLeaf && roleOf(slot).size && isCostly(this.#toCase([{ value }], false, true)),
+    );
+    if (!isLarge) return;
+    this.#root.setting.frugal = true;
+    for (const slot of this.#fields) slot.facts.derived = {};
+  }
+
+  shrink(sequence: Case): Iterable<Case> {
+    return shrinkCase(this.#root, this.#repairer.relations, sequence);
+  }
+
+  coverage(): Coverage {
+    const { rejection } = this.#repairer;
+    const attributes = this.#transitions.report(
+      this.#fields.filter((slot) => slot.path !== "id" || !roleOf(slot).reserved),
+    );
+    return rejection ? { attributes, rejection } : { attributes };
+  }
+
+  get #fields(): Slot[] {
+    return (this.#surveyed ??= survey(this.#root));
+  }
+
+  /** What was swept around a config that could not be applied has shown nothing. */
+  #restartSweep(): void {
+    this.#sweep = undefined;
+    for (const slot of this.#fields) slot.facts.swept.clear();
+  }
+
+  async #explore(): Promise<Case | undefined> {
+    const { dice } = this.#root.setting;
+    if (!this.#bases.main) return undefined;
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const isRandom = this.#made >= WARM_UP && this.#made % 4 === 0;
+      const probe: Sketch | undefined = isRandom ? undefined : (this.#sweep ??= sweep(this.#fields)).next().value;
+      let sketch = probe ?? wander(this.#root, this.#fields, this.#transitions);
+      if (this.#isSingle)
+        sketch = [
+          sketch
+            .slice(0, probe?.[0]?.[0]?.exact ? 1 : 1 + dice.below(2))
+            .flat()
+            .map((edit) => ({ ...edit, unknown: undefined })),
+        ];
+      const realized = await realize(sketch, probe ? this.#bases.main : this.#bases.any(), this.#repairer);
+      const configs = realized.filter(
+        (config, index) => !equal(config, realized[index - 1]) || !equal(config, allKnown(config)),
+      );
+      if (
+        probe &&
+        probe.length > 1 &&
+        realized.length < 2 &&
+        !probe[0]?.[0]?.exact &&
+        !this.#isSingle &&
+        this.#made >= this.#fields.length
+      )
+        continue;
+      // What a known fault bars may be only a later config, or a step between them.
+      for (let count = configs.length; count > 0; count--) {
+        for (const bare of [false, true]) {
+          const sequence = this.#toCase(configs.slice(0, count), false, bare);
+          if (!this.#avoided.bars(sequence, probe !== undefined)) return sequence;
+        }
+        if (probe && !probe[0]?.[0]?.exact) break;
+      }
+    }
+    return this.#toCase([this.#bases.main], false, true);
+  }
+
+  #toCase(configs: InputObject[], thorough: boolean, bare = false): Case {
+    const { type, steps: allowed, validateOnly } = this.#options;
+    const op = isDataSource(type) ? "read" : "apply";
+    const isBare = bare || validateOnly || op === "read";
+    const steps = isBare
+      ? configs.map((config): Step => ({ op, config }))
+      : toSteps(configs, allowed, this.#root.setting.dice, thorough);
+    return { format: 1, resource: type, steps };
+  }
+}
+
+/** A generator for one type. Throws `UsageError` if a hint does not fit its schema. */
+export function createGenerator(options: GeneratorOptions): Generator {
+  return new LearningGenerator(options);
+}

@@ -1,0 +1,81 @@
+import { unescapeKey } from "../values/escapeKey.ts";
+import { isInputObject, mapLeaves, type Input, type InputObject } from "../values/Input.ts";
+import { numberText } from "../values/numbers.ts";
+import { parseJson } from "../values/parseJson.ts";
+import { isNumber } from "../values/Value.ts";
+import { entriesOf, setAt } from "./places.ts";
+import { UNIQUE } from "./unique.ts";
+
+// Strings that hold JSON. They are edited as documents, so that they stay valid and keep naming the same object.
+
+const NAMING_KEY = /^(.*[_-])?(id|name|key|slug|uid|uuid|username|identifier)$|[a-z](Id|Name)$/i;
+
+/** The object or array that a string holds, if it holds one. */
+export function parseDocument(text: Input): InputObject | Input[] | undefined {
+  if (typeof text !== "string" || !/^\s*(\[|\{(?!\{))/.test(text)) return undefined;
+  try {
+    return parseJson(text) as InputObject | Input[];
+  } catch {
+    return undefined;
+  }
+}
+
+function print(input: Input, space = ""): string {
+  if (isNumber(input)) return numberText(input);
+  if (Array.isArray(input)) return `[${input.map((one) => print(one, space)).join(`,${space}`)}]`;
+  if (!isInputObject(input)) return JSON.stringify(input);
+  const fields = Object.entries(input).map(
+    ([key, one]) => `${JSON.stringify(unescapeKey(key))}:${space}${print(one, space)}`,
+  );
+  return `{${space}${fields.join(`,${space}`)}${space}}`;
+}
+
+/** The document with the placeholder in front of every name and ID. */
+export function withUniqueNames(document: Input): string {
+  const rename = (leaf: Input, key: unknown): Input => {
+    if (!NAMING_KEY.test(String(key)) || (typeof leaf !== "string" && !isNumber(leaf))) return leaf;
+    const text = isNumber(leaf) ? numberText(leaf) : leaf;
+    return text.includes(UNIQUE) ? text : UNIQUE + text;
+  };
+  return print(mapLeaves(document, (leaf, path) => rename(leaf, path.at(-1))));
+}
+
+/** Two ordinary versions of a document. They differ in the field that other attributes name with `field`. */
+export function documentVersions(text: Input, field: string): string[] {
+  const document = parseDocument(text);
+  return isInputObject(document) ? ["x", "y"].map((value) => print({ ...document, [field]: value })) : [];
+}
+
+const FIELD_EDGES: Input[] = [
+  null,
+  { $number: "9007199254740993" },
+  "",
+  [],
+  {},
+  { b: [1, null] },
+  0.1,
+  "é<&>😀",
+  false,
+];
+
+/** The document with awkward fields added, and in other spellings. */
+export function documentEdges(text: Input): string[] {
+  const document = parseDocument(text);
+  if (!isInputObject(document)) return document ? [`${print(document, " ")}\n`] : [];
+  const [first, second, ...rest] = FIELD_EDGES.map((edge) => print({ ...document, edge }));
+  const reversed = Object.fromEntries(Object.entries({ ...document, edge: 1 }).reverse());
+  const spellings = [
+    `${print(document, " ")}\n`,
+    print(reversed),
+    print({ ...document, edge: 1 }).replace(/1}$/, "1.0}"),
+  ];
+  return [first as string, second as string, ...spellings, ...rest];
+}
+
+/** The document without its spacing, and without each field in turn, names and IDs excepted. */
+export function smallerDocuments(text: Input): string[] {
+  const document = parseDocument(text);
+  if (!document) return [];
+  const keys = entriesOf(document).flatMap(([key]) => (NAMING_KEY.test(String(key)) ? [] : [key]));
+  return [print(document), ...keys.map((key) => print(setAt(document, [key], undefined)))];
+}

@@ -1,0 +1,36 @@
+import { leavesOf } from "../values/Input.ts";
+import type { Block } from "../values/Schema.ts";
+import { configsOf, type Case } from "./Case.ts";
+import { Dice } from "./Dice.ts";
+import { parseDocument, withUniqueNames } from "./documents.ts";
+import { filledIn, known } from "./places.ts";
+import { roleOf } from "./roleOf.ts";
+import { isIdentifying } from "./safety.ts";
+import { Slot } from "./Slot.ts";
+import { UNIQUE } from "./unique.ts";
+
+const roots = new WeakMap<Block, Slot>();
+
+/**
+ * True if the case could collide with another that runs at once: a config has no placeholder at all, or a name or ID
+ * that lacks it.
+ */
+export function hasLiteralName(block: Block, sequence: Case): boolean {
+  const root =
+    roots.get(block) ??
+    new Slot(block, { seed: 0, dice: new Dice(0), backend: true, validateOnly: false, frugal: false });
+  roots.set(block, root);
+  const isUnique = (leaf: unknown): boolean => typeof leaf === "string" && leaf.includes(UNIQUE);
+  if (sequence.steps.some((step) => step.op === "import" && step.id !== undefined && !isUnique(step.id))) return true;
+  return configsOf(sequence).some(
+    (config) =>
+      !leavesOf(config).some(isUnique) ||
+      filledIn(root, config).some(({ slot, value }) => {
+        const text = known(value);
+        if (typeof text !== "string" || !slot.isLeaf) return false;
+        const document = parseDocument(text);
+        if (document) return withUniqueNames(document).split(UNIQUE).length > text.split(UNIQUE).length;
+        return text !== "" && !isUnique(text) && isIdentifying(slot) && (roleOf(slot).naming || !text.startsWith("/"));
+      }),
+  );
+}

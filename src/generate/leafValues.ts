@@ -1,0 +1,186 @@
+import { leavesOf, type Input } from "../values/Input.ts";
+import { compareNumbers, numberText, toNumber } from "../values/numbers.ts";
+import { isNumber } from "../values/Value.ts";
+import { documentEdges, documentVersions } from "./documents.ts";
+import { distinct, type Numeric } from "./Facts.ts";
+import { FORMATS, valuesOf, type Format } from "./formats.ts";
+import { formatsOf, roleOf } from "./roleOf.ts";
+import { isSafe, needsUnique, onlyValues } from "./safety.ts";
+import type { Slot } from "./Slot.ts";
+import { UNIQUE } from "./unique.ts";
+
+const ABOVE_DOUBLES = toNumber(2n ** 53n + 1n);
+const INT64_MAX = toNumber(2n ** 63n - 1n);
+const SMALL_EDGES = [0, -1, 73, 256];
+/** Between a thousand and the limits of a type, a size neither fails fast nor finishes soon. */
+const SIZE_EDGES = [...SMALL_EDGES, 1.5, 1025, toNumber(-(2n ** 63n)), INT64_MAX];
+const NUMBER_EDGES = [
+  ...SMALL_EDGES,
+  3_000_000,
+  ABOVE_DOUBLES,
+  0.1,
+  INT64_MAX,
+  2 ** 31,
+  toNumber(-(2n ** 63n)),
+  65_536,
+  toNumber(2n ** 64n),
+];
+const TEXT_EDGES = [
+  "",
+  "Aa",
+  " a ",
+  "é😀",
+  "a".repeat(73),
+  "a\nb\n",
+  `a"b'c\\d`,
+  "a".repeat(256),
+  "a,b:c/d",
+  "${a}%{b}%s",
+  "0",
+  "null",
+];
+const DYNAMIC_EDGES: Input[] = [
+  1,
+  true,
+  [],
+  {},
+  ["a", 1],
+  { a: "a", b: { c: [1] } },
+  "",
+  [null],
+  { a: null },
+  ABOVE_DOUBLES,
+];
+const MAX_LENGTH = 5000;
+
+/** True if a value is within the bounds that the provider has stated. */
+export function isInBounds(slot: Slot, value: Input): boolean {
+  const { min, max } = slot.facts;
+  const size = slot.kind === "string" && typeof value === "string" ? value.length : slot.kind === "number" && value;
+  if (!isNumber(size)) return true;
+  if (slot.setting.frugal && min === undefined && roleOf(slot).size && compareNumbers(size, 1000) > 0) return false;
+  return (min === undefined || compareNumbers(size, min) >= 0) && (max === undefined || compareNumbers(size, max) <= 0);
+}
+
+/** True if a primitive or dynamic value is safe, and not known to be invalid. */
+export function isViable(slot: Slot, value: Input): boolean {
+  const safe = leavesOf(value).every((leaf) => leaf === null || isSafe(slot, leaf));
+  return safe && isInBounds(slot, value) && !slot.facts.refused.has(value);
+}
+
+/** Free text as this slot should hold it: after the placeholder, if it is a name. */
+export function asText(slot: Slot, text: string): string {
+  const isName = needsUnique(slot) || (roleOf(slot).naming && !slot.setting.validateOnly);
+  return isName && text !== "" ? UNIQUE + text : text;
+}
+
+function ofLength(slot: Slot, length: Numeric | undefined): string[] {
+  if (typeof length !== "number" || length > MAX_LENGTH) return [];
+  const padded = (text: string): string => text.padEnd(length, text.at(-1)).slice(0, length);
+  return [asText(slot, "a"), asText(slot, "b"), "1", "A"].map(padded);
+}
+
+function formatValues(slot: Slot, format: Format): string[] {
+  const { seed, validateOnly } = slot.setting;
+  return [...valuesOf(format, seed), ...((validateOnly && format.unapplied) || [])];
+}
+
+function tameStrings(slot: Slot): Input[] {
+  const { facts } = slot;
+  const formats = formatsOf(slot);
+  const formatted = formats.flatMap((format) => formatValues(slot, format));
+  const document = facts.examples[0] ?? formatted.find((one) => !facts.refused.has(one)) ?? null;
+  const versions = documentVersions(document, slot.setting.backend ? `${UNIQUE}a` : "a");
+  const plain = [asText(slot, "a"), asText(slot, "b"), ...ofLength(slot, facts.min)];
+  const chosen = [...facts.seen, ...roleOf(slot).words];
+  return [
+    ...(facts.examples.length > 0 ? versions : []),
+    ...facts.suggested,
+    ...formatted.slice(0, 1),
+    ...versions,
+    ...formatted,
+    ...(roleOf(slot).naming ? [...plain, ...chosen] : [...chosen, ...plain]),
+  ];
+}
+
+function tameNumbers({ facts: { min, max, suggested } }: Slot): Input[] {
+  const above = typeof min === "number" ? [min, min + 1] : [];
+  return [...suggested, 1, 2, ...above, ...[min, max].filter((bound) => bound !== undefined)];
+}
+
+/** Ordinary values for a primitive or dynamic slot, likeliest first. */
+export function tameLeaves(slot: Slot): Input[] {
+  const { facts, kind } = slot;
+  if (facts.derived.tame) return facts.derived.tame;
+  let guesses: Input[] = [asText(slot, "a"), asText(slot, "b")];
+  if (kind === "bool") guesses = [true, false];
+  else if (kind === "number") guesses = tameNumbers(slot);
+  else if (kind === "string") guesses = tameStrings(slot);
+  const listed = (facts.options ?? []).filter((value) => isViable(slot, value));
+  const all = [...facts.examples, ...(listed.length > 0 ? listed : (onlyValues(slot) ?? guesses))];
+  const viable = distinct(all).filter((value) => isViable(slot, value));
+  const isSpent = viable.every((value) => facts.failed.has(value)) && (viable.length === 0 || slot.field.required);
+  // What has worked goes first, and what has failed last.
+  const rank = (value: Input): number => (facts.applied.has(value) ? 0 : facts.failed.has(value) ? 2 : 1);
+  return (facts.derived.tame = distinct([...viable, ...(isSpent ? lastResorts(slot) : [])]).sort(
+    (a, b) => rank(a) - rank(b),
+  ));
+}
+
+/** When the provider does not say what it wants, everything is worth one try. */
+function lastResorts(slot: Slot): Input[] {
+  if (slot.kind === "number")
+    return [0, 10, 100, 5, 30, 60, 128, 1024, 3600, 0.5, -1].filter((one) => isViable(slot, one));
+  if (slot.kind !== "string" || slot.facts.closed) return [];
+  const shapes = [UNIQUE, "abcdefgh", "ABCDEFGH", "Abc-123", "a_b", "a.b", "a/b", "a:b", "*", "a".repeat(32)];
+  const formatted = FORMATS.flatMap((format) => formatValues(slot, format).slice(0, format.unapplied ? undefined : 1));
+  return distinct([...shapes, ...formatted]).filter((value) => isViable(slot, value));
+}
+
+function otherCases(value: Input): string[] {
+  if (typeof value !== "string" || value.length > 40) return [];
+  const parts = value.split(UNIQUE);
+  return [parts.map((part) => part.toLowerCase()), parts.map((part) => part.toUpperCase())].map((one) =>
+    one.join(UNIQUE),
+  );
+}
+
+function stringEdges(slot: Slot, tame: Input[]): Input[] {
+  const { facts } = slot;
+  const first = tame[0] ?? null;
+  const spellings = [...facts.seen, first].flatMap(otherCases);
+  if (facts.options) return [...tame.slice(2, 20), ...spellings, ""];
+  const formats = formatsOf(slot);
+  const formatted = [...documentEdges(first), ...formats.flatMap((format) => format.edges ?? [])];
+  const lengths = [facts.min, facts.max].flatMap((length) => ofLength(slot, length).slice(0, 1));
+  const isStructured = formatted.length > 0 && formats[0]?.id !== "file";
+  const text = TEXT_EDGES.slice(1, isStructured ? 2 : undefined).map((edge) => asText(slot, edge));
+  const padded = typeof first === "string" && first.length > 40 ? [first.trim(), `${first}\n`] : [];
+  const words = roleOf(slot).words;
+  return [...facts.seen.flatMap(otherCases), "", ...formatted, ...words, ...spellings, ...padded, ...lengths, ...text];
+}
+
+/** The values of a primitive or dynamic slot at which bugs are likeliest, best first. */
+export function edgeLeaves(slot: Slot): Input[] {
+  const { facts, kind } = slot;
+  if (facts.derived.edges) return facts.derived.edges;
+  const tame = tameLeaves(slot);
+  let edges: Input[] = [];
+  if (kind === "bool") edges = [false];
+  else if (kind === "string") edges = stringEdges(slot, tame);
+  else if (kind === "number") {
+    const bounds = [facts.min, facts.max].filter((bound) => bound !== undefined);
+    edges = facts.options ?? [...bounds, ...(roleOf(slot).size ? SIZE_EDGES : NUMBER_EDGES)];
+  } else if (!slot.chain.some((outer) => outer.isCollection && !outer.traits.block)) {
+    // The elements of a collection must share one type, so only other dynamic values vary in theirs.
+    edges = DYNAMIC_EDGES;
+  }
+  return (facts.derived.edges = distinct(edges).filter((value) => value !== tame[0] && isViable(slot, value)));
+}
+
+/** A number moved by a whole amount. */
+export function shifted(value: Numeric, by: number): Numeric {
+  return typeof value === "number" && !Number.isInteger(value)
+    ? value + by
+    : toNumber(BigInt(numberText(value).split(".")[0] as string) + BigInt(by));
+}

@@ -1,0 +1,67 @@
+import type { Input } from "../values/Input.ts";
+import { compareNumbers, numberText, parseNumber } from "../values/numbers.ts";
+import { isNumber } from "../values/Value.ts";
+import { distinct, type Numeric } from "./Facts.ts";
+import { formatsIn } from "./formats.ts";
+import { asText } from "./leafValues.ts";
+import { matchingStrings } from "./matchingStrings.ts";
+import { readBounds, readOptions, readPattern, readSuggestions } from "./readLimits.ts";
+import type { Slot } from "./Slot.ts";
+
+const MAX_SUGGESTED = 24;
+
+/** Takes over the bounds that a text states, if they explain why `size` was refused. */
+export function learnBounds({ facts }: Slot, text: string, size: Numeric): boolean {
+  const { min, max } = readBounds(text);
+  if (!(min !== undefined && compareNumbers(size, min) < 0) && !(max !== undefined && compareNumbers(size, max) > 0))
+    return false;
+  facts.min = min ?? facts.min;
+  facts.max = max ?? facts.max;
+  facts.derived = {};
+  return true;
+}
+
+function suggest({ facts }: Slot, values: Input[]): void {
+  facts.suggested = distinct([...values, ...facts.suggested]).slice(0, MAX_SUGGESTED);
+}
+
+function learnString(slot: Slot, text: string, value: string): void {
+  const { facts, setting } = slot;
+  const pattern = readPattern(text);
+  if (pattern !== undefined && pattern !== facts.pattern) {
+    facts.pattern = pattern;
+    suggest(slot, matchingStrings(pattern, setting.seed, Number(facts.min ?? 0)));
+  }
+  // Neither the pattern, the value nor the attribute's name says what format is wanted.
+  let words = text.replaceAll(slot.name, " ");
+  for (const noise of [pattern, value]) if (noise && noise.length > 3) words = words.replaceAll(noise, " ");
+  if (/length|char|digit|letter|long|short|empty|bytes/i.test(words)) learnBounds(slot, words, value.length);
+  else suggest(slot, Object.values(readBounds(words)).filter(isNumber).map(numberText));
+  suggest(slot, readSuggestions(words, asText(slot, "a")));
+  facts.formats = [...new Set([...facts.formats, ...formatsIn(words)])];
+}
+
+/** Learns what a diagnostic says about a primitive that was refused. `validator` is true if validation refused it. */
+export function learnValue(slot: Slot, text: string, value: Input, validator: boolean): void {
+  const { facts } = slot;
+  const listed = readOptions(text);
+  const options = slot.kind === "number" ? listed?.map(parseNumber).filter(isNumber) : listed;
+  if (options?.length && !options.includes(value as never)) {
+    facts.options = options;
+    facts.closed = validator;
+  } else if (isNumber(value)) {
+    learnBounds(slot, text, value);
+    const step = Number(/(?:divisible by|multiples? of|increments of) (\d+)/i.exec(text)?.[1]);
+    if (step > 0)
+      suggest(
+        slot,
+        [1, 2].map((times) => step * (times + Math.floor(Number(facts.min ?? 0) / step))),
+      );
+  } else if (typeof value === "string") learnString(slot, text, value);
+  // An example's word that proves to be one of a closed set needed no placeholder.
+  if (facts.closed)
+    facts.examples = facts.examples
+      .map((one) => facts.renamed.get(one) ?? one)
+      .filter((one) => slot.path !== "name" || !one);
+  facts.derived = {};
+}

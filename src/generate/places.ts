@@ -1,0 +1,88 @@
+import { isInputObject, leavesOf, markerOf, type Input, type InputObject } from "../values/Input.ts";
+import type { Slot } from "./Slot.ts";
+
+/** Where a value stands in one config: names, indexes and map keys. `$unknown` markers are looked through. */
+export type Place = readonly (string | number)[];
+
+export interface Filled {
+  slot: Slot;
+  place: Place;
+  /** As the config has it, with any `$unknown` marker. */
+  value: Input;
+}
+
+export function isUnknownInput(input: Input | undefined): input is { $unknown: Input } {
+  return markerOf(input) === "$unknown";
+}
+
+/** The value without a `$unknown` marker at its top. */
+export function known(input: Input): Input {
+  return isUnknownInput(input) ? known(input.$unknown) : input;
+}
+
+export function isReference(input: Input): boolean {
+  return markerOf(input) === "$ref" || markerOf(input) === "$variable";
+}
+
+export function holdsReference(input: Input | undefined): boolean {
+  return typeof input === "object" && input !== null && leavesOf(input).some(isReference);
+}
+
+/** The members of a list or object, each with its key. */
+export function entriesOf(input: Input): [string | number, Input][] {
+  const value = known(input);
+  return Array.isArray(value) ? [...value.entries()] : isInputObject(value) ? Object.entries(value) : [];
+}
+
+/** The value at a place, or undefined if there is none. */
+export function getAt(input: Input, place: Place): Input | undefined {
+  let value: Input | undefined = input;
+  for (const key of place) {
+    const parent: Input = known(value);
+    value = Array.isArray(parent) || isInputObject(parent) ? (parent as InputObject)[key] : undefined;
+    if (value === undefined) return undefined;
+  }
+  return value;
+}
+
+/** A copy with the value at a place replaced, or removed if it is undefined. A place with no parent changes nothing. */
+export function setAt<T extends Input>(input: T, place: Place, value: Input | undefined): T {
+  const [key, ...rest] = place;
+  if (key === undefined) return value as T;
+  if (isUnknownInput(input)) return { $unknown: setAt(input.$unknown, place, value) } as Input as T;
+  const old = getAt(input, [key]);
+  if (rest.length > 0 && old === undefined) return input;
+  const member = setAt(old as Input, rest, value) as Input | undefined;
+  if (Array.isArray(input)) return input.toSpliced(key as number, 1, ...(member === undefined ? [] : [member])) as T;
+  if (!isInputObject(input)) return input;
+  const { [key]: _, ...others } = input as InputObject;
+  return (member === undefined ? others : { ...(input as InputObject), [key]: member }) as T;
+}
+
+/** Everything that a value fills below `slot`, outer values first. */
+export function filledIn(slot: Slot, input: Input, place: Place = [], found: Filled[] = []): Filled[] {
+  if (slot.isLeaf) return found;
+  for (const [key, value] of entriesOf(input)) {
+    const [member, at] = [slot.member(key), [...place, key]];
+    if (!member) continue;
+    found.push({ slot: member, place: at, value });
+    filledIn(member, value, at, found);
+  }
+  return found;
+}
+
+/** The places where a config fills a slot with something other than null. */
+export function placesOf(config: InputObject, slot: Slot): Place[] {
+  if (!slot.parent) return [[]];
+  const inside = (place: Place): Place[] =>
+    slot.parent?.isCollection
+      ? entriesOf(getAt(config, place) ?? null).map(([key]) => [...place, key])
+      : [[...place, slot.key]];
+  return placesOf(config, slot.parent)
+    .flatMap(inside)
+    .filter((place) => (getAt(config, place) ?? null) !== null);
+}
+
+export function startsWith(place: Place, prefix: Place): boolean {
+  return prefix.length <= place.length && prefix.every((key, index) => key === place[index]);
+}

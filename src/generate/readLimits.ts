@@ -1,0 +1,97 @@
+import { parseNumber } from "../values/numbers.ts";
+import type { Numeric } from "./Facts.ts";
+import { shifted } from "./leafValues.ts";
+
+// What the words of a diagnostic say about valid values. Wordings are those of SDKv2, the Framework and common use.
+
+const N = String.raw`[(\["']?(-?\d+(?:\.\d+)?)[)\]"']?`;
+const RANGE = new RegExp(
+  String.raw`(?:between|range(?: of)?|from|be|contain|of length) ${N} ?(?:and|to|-|–|,|\.\.) ?${N}`,
+  "i",
+);
+const EXACT = new RegExp(String.raw`(?:exactly|length (?:must be|of)|must be(?= \d+ (?:char|digit|byte))) ${N}`, "i");
+const INCLUSIVE_MIN = new RegExp(
+  String.raw`(?:at least|minimum(?: \w+)?(?: of| is)?|>=|(?:greater|more) than or equal to|(?:not|no|cannot)(?: be| have)? (?:less|fewer|shorter|smaller) than) ${N}|${N} (?:item minimum|or (?:more|greater))`,
+  "i",
+);
+const INCLUSIVE_MAX = new RegExp(
+  String.raw`(?:at most|maximum(?: \w+)?(?: of| is)?|<=|less than or equal to|up to|exceed|(?:not|no|cannot)(?: be| have)? (?:more|greater|longer|larger) than) ${N}|${N} (?:item maximum|or (?:less|fewer))`,
+  "i",
+);
+const ABOVE = new RegExp(String.raw`be (?:greater than|more than|longer than|above|>) ${N}`, "i");
+const BELOW = new RegExp(String.raw`be (?:less than|fewer than|shorter than|below|<) ${N}`, "i");
+
+function numberIn(text: string, pattern: RegExp, by = 0): Numeric | undefined {
+  const match = pattern.exec(text);
+  const number = match ? parseNumber(match[1] ?? match[2] ?? "") : undefined;
+  return number === undefined || by === 0 ? number : shifted(number, by);
+}
+
+/** The inclusive bounds that a diagnostic states. */
+export function readBounds(text: string): { min?: Numeric; max?: Numeric } {
+  const range = RANGE.exec(text);
+  if (range) return { min: parseNumber(range[1] as string), max: parseNumber(range[2] as string) };
+  const exact = numberIn(text, EXACT);
+  const implied = /be positive|(not|n't) be empty|non-?empty|not be an empty/i.test(text)
+    ? 1
+    : /(not|n't) be negative|non-negative/i.test(text)
+      ? 0
+      : undefined;
+  return {
+    min: exact ?? numberIn(text, INCLUSIVE_MIN) ?? numberIn(text, ABOVE, 1) ?? implied,
+    max: exact ?? numberIn(text, INCLUSIVE_MAX) ?? numberIn(text, BELOW, -1),
+  };
+}
+
+const LIST_INTRO =
+  /(?<!none |not be |not )(?:\bone of(?: the following| these)?(?: \w+(?=:))?|\b(?:valid|allowed|supported|possible|accepted|permitted|expected) (?:values?|options|types|choices)(?: are| is| include)?|\b(?:must be|expected|be) either|must be(?= ["'`]))\s*:?\s*(.+)/i;
+
+/** The values that a diagnostic lists as the valid ones. */
+export function readOptions(text: string): string[] | undefined {
+  const rest = LIST_INTRO.exec(text.replace(/(any|a) valid values?\.?/i, ""))?.[1];
+  if (!rest || /^(of|for) /.test(rest)) return undefined;
+  const list =
+    /^[[({](.*?)[\])}](?=$|[\s,.;:])/.exec(rest)?.[1] ??
+    rest.replace(/(\. |\.$|;|,? \(?(but )?(got|received|found|not)\b).*/i, "");
+  const quoted = [...list.matchAll(/"\\"(.*?)\\""|"(.*?)"|'(.*?)'|`(.*?)`/g)].map(
+    (match) => match[1] ?? match[2] ?? match[3] ?? match[4],
+  );
+  const options =
+    quoted.length > 0 ? (quoted as string[]) : list.split(/[\s,|]+/).filter((word) => !/^(or|and|)$/.test(word));
+  // An empty string is often allowed, but says nothing.
+  return options.length > 0 ? [...options.filter(Boolean), ...options.filter((one) => !one)].slice(0, 100) : undefined;
+}
+
+/** The regular expression that a diagnostic says a value must match. */
+export function readPattern(text: string): string | undefined {
+  const body = text.replace(/,? got:? .*$/, "");
+  const quoted = /(?:regular expression|regexp?|pattern|match)\w*:? \(?(?:"((?:[^"\\]|\\.)+)"|'(.+)'|`(.+)`)/i.exec(
+    body,
+  );
+  if (quoted) return quoted[1]?.replace(/\\(["\\])/g, "$1") ?? quoted[2] ?? quoted[3];
+  const anchored = /(?<!\[)\^\S.*\$|(?<!\[)\^\S+/.exec(body)?.[0];
+  if (anchored) return body.includes(`"${anchored}"`) ? anchored.replaceAll("\\\\", "\\") : anchored;
+  return /(?:regular expression|regexp?|pattern):? (\S*[[\\(]\S+)/i.exec(body)?.[1];
+}
+
+/** Values that a diagnostic gives as examples, or describes by their start or end. `word` fills the gaps. */
+export function readSuggestions(text: string, word: string): string[] {
+  const token = String.raw`["'\x60]?([^\s"'\x60,)]+)`;
+  const all = (intro: string): string[] =>
+    [...text.matchAll(new RegExp(`(?:${intro})[,:]? ${token}`, "gi"))].map((match) =>
+      (match[1] as string).replace(/\.$/, ""),
+    );
+  const examples = all(
+    String.raw`e\.g\.?|for example|example|such as|like(?= ["'])|(?:in|of) the form(?:at)?(?: of)?|format(?=:)`,
+  );
+  const filled = examples.map((one) => one.replace(/\[[^\]]*\]|<[^>]*>|(?<!\{)\{\w+\}/g, word));
+  const starts = all(
+    String.raw`(?<!not |cannot )(?:begin|start)(?:s|ning|ing)? with(?: the prefix)?|prefixed with|have(?: the)? prefix`,
+  );
+  const ends = all(String.raw`(?<!not |cannot )end(?:s|ing)? (?:with|in)|have(?: the)? suffix`);
+  const isWord = (one: string): boolean =>
+    !/^(an?|the|one|either|letters?|lowercase|uppercase|alphanumeric|and|or)$/i.test(one);
+  const [start = "", end = ""] = [starts.find(isWord), ends.find(isWord)];
+  const affixed = start || end ? [word, "0123456789abcdef0", "01234567"].map((middle) => start + middle + end) : [];
+  return [...filled.filter(isWord), ...affixed];
+}

@@ -1,0 +1,106 @@
+import { FORMATS, formatsIn, type Format } from "./formats.ts";
+import type { Slot } from "./Slot.ts";
+
+/** What the name and description of a slot say about it. */
+export interface Role {
+  /** Likeliest first. */
+  formats: Format[];
+  /** Words that the description quotes, which may be the values that it takes. */
+  words: string[];
+  /** It describes an object and names none. Every other string is taken to name one. */
+  descriptive: boolean;
+  /** It is plainly a name or an ID. */
+  naming: boolean;
+  /** A number that is likely to set how much work is done. */
+  size: boolean;
+  /** A host whose port is another attribute, or that port. */
+  paired: boolean;
+  /** Setting it could leave an object behind or send a request astray, so only a user may. */
+  reserved: boolean;
+}
+
+const DESCRIPTIVE = new RegExp(
+  "(^|_)(description|comment|note|message|text|content|summary|reason|encoding|charset|collat(e|ion)|ctype|locale|" +
+    "language|type|kind|mode|method|format|algorithm|protocol|scheme|level|state|status|strategy|tier|class|size|" +
+    "unit|color|colour|separator|delimiter|privilege|permission|visibility|priority|severity|direction|action|" +
+    "effect|operator|volatility|return)$",
+);
+const NAMING = /(^|_)(name|id|identifier|slug|username|bucket)$/;
+const SIZE = /(^|_)(length|len|count|size|bits?|bytes|rounds|iterations|cost|replicas|sleep|wait|delay)(_|$)|^min_/;
+const PORT = /(^|_)port$/;
+const KEEPS_OBJECT =
+  /(skip|prevent|disable|no)_(on_)?(drop|destroy|delet)|(delet(e|ion)|termination|destroy)_(protect|policy)|(^|_)(retain|keep|abandon)(_|$)|^protected$/;
+const STEERS_REQUEST = /^(read|destroy|delete)_(method|path|url|endpoint)$/;
+const URL_PATH = /\b(api|url|uri|http|request) path\b/i;
+
+/** Formats that descriptions mention in passing all the time. They count only in the opening words. */
+const PASSING = new Set(["url", "host", "region", "account", "integer", "boolean", "ip", "email", "domain", "arn"]);
+
+const roles = new WeakMap<Slot, Role>();
+
+function singular(name: string): string {
+  return name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
+}
+
+function namedFormat(slot: Slot): Format | undefined {
+  const [name, duration] = [singular(slot.name), slot.field.parent?.name === "timeouts"];
+  return FORMATS.find((format) =>
+    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(slot.name),
+  );
+}
+
+function describedFormats(description: string, naming: boolean): Format[] {
+  const opening = formatsIn(
+    description
+      .split(/\s+/, 5)
+      .join(" ")
+      .replace(/\b(of|for|to|in|from|that)\b.*/, ""),
+  );
+  return naming ? opening : formatsIn(description).filter((one) => !PASSING.has(one.id) || opening.includes(one));
+}
+
+/** Quoted words that could be values: no attribute names, and nothing like a host or a path. */
+function quotedWords(slot: Slot, description: string): string[] {
+  const words = [...description.matchAll(/[`"']([\w+-]{1,40})[`"']/g)].map((match) => match[1] as string);
+  return words.filter((word) => !slot.field.parent?.member(word)).slice(0, 12);
+}
+
+function isPaired(slot: Slot): boolean {
+  const siblings = slot.field.parent?.members ?? [];
+  const isHost = (one: Slot): boolean => one.kind === "string" && ["host", "ip"].includes(namedFormat(one)?.id ?? "");
+  const isPort = (one: Slot): boolean => one.isLeaf && PORT.test(one.name);
+  return (isHost(slot) && siblings.some(isPort)) || (isPort(slot) && siblings.some(isHost));
+}
+
+export function roleOf(slot: Slot): Role {
+  let role = roles.get(slot);
+  if (role) return role;
+  const { description = "", computed } = slot.traits;
+  const [name, named] = [singular(slot.name), namedFormat(slot)];
+  const naming = NAMING.test(name);
+  const isText = slot.kind === "string";
+  const strays =
+    KEEPS_OBJECT.test(name) || STEERS_REQUEST.test(name) || (named?.id === "file" && URL_PATH.test(description));
+  role = {
+    formats: [...new Set([...(named ? [named] : []), ...(isText ? describedFormats(description, naming) : [])])],
+    words: isText ? quotedWords(slot, description) : [],
+    descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(slot.name),
+    naming,
+    size: SIZE.test(slot.name),
+    paired: isPaired(slot),
+    // SDKv2 declares the ID of every resource optional, although no config may set it.
+    reserved: (slot.path === "id" && computed === true) || (slot.setting.backend && strays),
+  };
+  roles.set(slot, role);
+  return role;
+}
+
+/** The formats of a slot: those that diagnostics named, then those that its name and description suggest. */
+export function formatsOf(slot: Slot): Format[] {
+  const { formats } = slot.facts;
+  return formats.length === 0 ? roleOf(slot).formats : [...new Set([...formats, ...roleOf(slot).formats])];
+}
+
+export function hasFormat(slot: Slot, id: string): boolean {
+  return formatsOf(slot).some((format) => format.id === id);
+}
