@@ -79,9 +79,8 @@ export function readComplaint(root: Slot, config: InputObject, { summary, detail
     [at] = [member, near.push(stepKey(step))];
   }
   const filled = filledIn(root, config);
-  const around = at.parent
-    ? at.chain.reverse()
-    : [root, ...new Set(filled.map(({ slot }) => slot).filter((slot) => slot.kind === "object"))];
+  const inside = new Set([at, ...filled.map(({ slot }) => slot).filter((slot) => at.holds(slot))]);
+  const around = [...inside, ...at.chain.reverse()];
   const { plain, marked } = mentionsIn(
     root,
     text.replace(/\[Value\(.*?\)\]/g, ""),

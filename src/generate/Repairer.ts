@@ -12,6 +12,7 @@ import { isOpen, put, tameValue } from "./tameValue.ts";
 
 const MAX_ACCEPTED = 1000;
 const MAX_REJECTIONS = 100;
+const MAX_BLIND = 50;
 
 type Rejection = NonNullable<Coverage["rejection"]> & { count: number };
 
@@ -39,7 +40,7 @@ export class Repairer {
     { keep = [] as Place[], rounds = 6, guess = false },
   ): Promise<InputObject | undefined> {
     const tried = new Map<string, Diagnostic[]>();
-    let config = draft;
+    let [config, blind] = [draft, 0];
     for (let round = 0; round < rounds; round++) {
       config = this.relations.settle(config, keep);
       const key = JSON.stringify(config);
@@ -47,6 +48,9 @@ export class Repairer {
       const earlier = tried.get(key);
       if (earlier && !guess) return undefined;
       if (earlier) {
+        // Each crash costs a new process.
+        blind += earlier.some(({ summary }) => /panic|crash/i.test(summary)) ? 10 : 1;
+        if (blind > MAX_BLIND) return undefined;
         config = this.vary(config, this.#root.setting.dice.pick(earlier));
         continue;
       }

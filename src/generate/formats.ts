@@ -257,6 +257,7 @@ export const FORMATS: Format[] = [
     values: ["1.0.0", "1.0", "1"],
     anonymous: true,
   },
+  { id: "phone", name: ending("phone|phone_number"), text: /phone number/i, values: ["+15555550100"], anonymous: true },
   { id: "country", name: ending("country|country_code"), text: /iso.?3166/i, values: ["US", "FR"], anonymous: true },
   { id: "language", name: ending("language_code"), text: /language code/i, values: ["en", "en-US"], anonymous: true },
   { id: "http method", name: ending("(http|create|update|request)_method"), values: ["POST", "PUT"], anonymous: true },

@@ -6,6 +6,7 @@ import { formatsIn } from "./formats.ts";
 import { asText } from "./leafValues.ts";
 import { matchingStrings } from "./matchingStrings.ts";
 import { readBounds, readOptions, readPattern, readSuggestions } from "./readLimits.ts";
+import { isIdentifying } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
 
 const MAX_SUGGESTED = 24;
@@ -33,7 +34,7 @@ function learnString(slot: Slot, text: string, value: string): void {
     suggest(slot, matchingStrings(pattern, setting.seed, Number(facts.min ?? 0)));
   }
   // Neither the pattern, the value nor the attribute's name says what format is wanted.
-  let words = text.replaceAll(slot.name, " ");
+  let words = text.replace(/[\w.[\]]+/g, (word) => (word.split(/[.[]/).includes(slot.name) ? " " : word));
   for (const noise of [pattern, value]) if (noise && noise.length > 3) words = words.replaceAll(noise, " ");
   if (/length|char|digit|letter|long|short|empty|bytes/i.test(words)) learnBounds(slot, words, value.length);
   else suggest(slot, Object.values(readBounds(words)).filter(isNumber).map(numberText));
@@ -44,7 +45,7 @@ function learnString(slot: Slot, text: string, value: string): void {
 /** Learns what a diagnostic says about a primitive that was refused. `validator` is true if validation refused it. */
 export function learnValue(slot: Slot, text: string, value: Input, validator: boolean): void {
   const { facts } = slot;
-  const listed = readOptions(text);
+  const listed = slot.kind === "bool" ? undefined : readOptions(text);
   const options = slot.kind === "number" ? listed?.map(parseNumber).filter(isNumber) : listed;
   if (options?.length && !options.includes(value as never)) {
     facts.options = options;
@@ -58,10 +59,7 @@ export function learnValue(slot: Slot, text: string, value: Input, validator: bo
         [1, 2].map((times) => step * (times + Math.floor(Number(facts.min ?? 0) / step))),
       );
   } else if (typeof value === "string") learnString(slot, text, value);
-  // An example's word that proves to be one of a closed set needed no placeholder.
-  if (facts.closed)
-    facts.examples = facts.examples
-      .map((one) => facts.renamed.get(one) ?? one)
-      .filter((one) => slot.path !== "name" || !one);
+  // An example's word that proves to name nothing needed no placeholder.
+  if (!isIdentifying(slot)) facts.examples = facts.examples.map((one) => facts.renamed.get(one) ?? one);
   facts.derived = {};
 }

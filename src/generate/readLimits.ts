@@ -15,11 +15,11 @@ const INCLUSIVE_MIN = new RegExp(
   "i",
 );
 const INCLUSIVE_MAX = new RegExp(
-  String.raw`(?:at most|maximum(?: \w+)?(?: of| is)?|<=|less than or equal to|up to|exceed|(?:not|no|cannot)(?: be| have)? (?:more|greater|longer|larger) than) ${N}|${N} (?:item maximum|or (?:less|fewer))`,
+  String.raw`(?:at most|maximum(?: \w+)?(?: of| is)?|<=|less than or equal to|up to|exceed|(?:not|no|cannot|\d or)(?: be| have)? (?:more|greater|longer|larger) than) ${N}|${N} (?:item maximum|or (?:less|fewer))`,
   "i",
 );
-const ABOVE = new RegExp(String.raw`be (?:greater than|more than|longer than|above|>) ${N}`, "i");
-const BELOW = new RegExp(String.raw`be (?:less than|fewer than|shorter than|below|<) ${N}`, "i");
+const ABOVE = new RegExp(String.raw`(?<!not )be (?:greater than|more than|longer than|above|>) ${N}`, "i");
+const BELOW = new RegExp(String.raw`(?<!not )be (?:less than|fewer than|shorter than|below|<) ${N}`, "i");
 
 function numberIn(text: string, pattern: RegExp, by = 0): Numeric | undefined {
   const match = pattern.exec(text);
@@ -92,6 +92,7 @@ export function readSuggestions(text: string, word: string): string[] {
   const isWord = (one: string): boolean =>
     !/^(an?|the|one|either|letters?|lowercase|uppercase|alphanumeric|and|or)$/i.test(one);
   const [start = "", end = ""] = [starts.find(isWord), ends.find(isWord)];
-  const affixed = start || end ? [word, "0123456789abcdef0", "01234567"].map((middle) => start + middle + end) : [];
+  const middles = [word, "0123456789abcdef0", "01234567", "-0123456789abcdef0"];
+  const affixed = start || end ? middles.map((middle) => start + middle + end) : [];
   return [...filled.filter(isWord), ...affixed];
 }
