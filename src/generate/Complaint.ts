@@ -23,6 +23,8 @@ const MAX_TEXT = 20_000;
 const PREFIX = /tfs\d[a-z\d]{6}/g;
 const NAME = /[a-z_][\w-]*(?:\[[^\]\s]*\]|\.(?:<|[\w-]+))*/gi;
 
+const BEFORE_NAME = /(["'`[,]|(expected|Attribute|Block|value for|length of) )$/;
+
 function follow(start: Slot | undefined, names: string[]): Slot | undefined {
   return names.reduce((slot, name) => (name === "<" ? slot?.parent?.field : slot?.fieldNamed(name)), start);
 }
@@ -47,7 +49,9 @@ function mentionsIn(root: Slot, text: string, around: Slot[]): { plain: Slot[]; 
     const slot = resolve(root, token, around);
     if (!slot) continue;
     // Words such as "value" and "name" are as likely to be English.
-    const isMarked = /[_.[]/.test(token) || /["'`[,]$/.test(text.slice(index - 1, index));
+    const isMarked =
+      /[_.[]/.test(token) ||
+      (BEFORE_NAME.test(text.slice(Math.max(0, index - 10), index)) && !text.startsWith(" of ", index + token.length));
     (isMarked ? marked : plain).add(slot);
   }
   return { plain: [...plain], marked: [...marked] };

@@ -19,6 +19,12 @@ export interface Change {
 /** The idea of a sequence: for each config, how it differs from the one before, or at first from the base. */
 export type Sketch = Change[][];
 
+/** The sketch for a type that is never updated: one config, wholly known. */
+export function firstConfigOf([first = [], second = []]: Sketch): Sketch {
+  const changes = first.some(({ exact }) => exact) || !second.some(({ exact }) => exact) ? first : second;
+  return [changes.map((change) => ({ ...change, unknown: undefined }))];
+}
+
 function hide(config: InputObject, { slot, unknown }: Change, place: Place): InputObject {
   const last = entriesOf(getAt(config, place) ?? null).at(-1)?.[0];
   const isElement = unknown === "element" && last !== undefined && slot.isCollection && !slot.traits.block;
@@ -50,7 +56,8 @@ export async function realize(sketch: Sketch, base: InputObject, repairer: Repai
     const config = await repairer.repair(draft, { keep: edits.map(({ place }) => place) });
     if (!config || edits.some(({ change, place, value }) => change.exact && !equal(getAt(config, place), value))) break;
     const hidden = edits.filter(({ change }) => change.unknown);
-    configs.push(hidden.reduce((result, { change, place }) => hide(result, change, place), config));
+    const written = hidden.reduce((result, { change, place }) => hide(result, change, place), config);
+    if (written !== config || configs.length === 0 || !equal(config, previous)) configs.push(written);
     previous = config;
   }
   return configs;

@@ -8,7 +8,8 @@ import { parseDocument, withUniqueNames } from "./documents.ts";
 import { formatsIn } from "./formats.ts";
 import type { Hints } from "./Generator.ts";
 import { filledIn, isReference, known, setAt } from "./places.ts";
-import { needsUnique, isRequired, isHarmless } from "./safety.ts";
+import { hasFormat, roleOf } from "./roleOf.ts";
+import { isIdentifying, isRequired, needsUnique } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
 import { tameValue } from "./tameValue.ts";
 import { UNIQUE } from "./unique.ts";
@@ -72,10 +73,11 @@ function slotAt(root: Slot, path: string, type: string): Slot {
 function secure(slot: Slot, text: string): string {
   const document = parseDocument(text);
   if (document) slot.facts.formats = formatsIn("json");
-  if (!slot.setting.backend || !needsUnique(slot) || text.includes(UNIQUE)) return text;
+  if (!needsUnique(slot) || !isIdentifying(slot) || text.includes(UNIQUE)) return text;
   if (document) return withUniqueNames(document);
-  // A path or URL says where objects live. With a prefix it would be neither.
-  return /^\/|:\/\//.test(text) && !isHarmless(text) ? text : UNIQUE + text;
+  if (!/^[/.~]|:\/\//.test(text)) return UNIQUE + text;
+  // A path or URL says where objects live, unless it is itself the object's name.
+  return roleOf(slot).naming && slot.setting.backend ? text.replace(/[^/]*\/?$/, (last) => UNIQUE + last) : text;
 }
 
 /** The example with the user's fixed values in it, and whatever required values it leaves out. */
@@ -109,6 +111,8 @@ export function applyHints(root: Slot, { values = {}, examples = [] }: Hints, ty
   const secured = examples.map((data, index) => {
     let example = fitOrExplain(root, data ?? [], `example ${index + 1} of ${type}`) as InputObject;
     for (const { slot, place, value } of filledIn(root, example)) {
+      // With a word left out or moved, the user's command could do something else altogether.
+      if (slot.isField && !slot.isPinned && !slot.traits.block && hasFormat(slot, "command")) slot.fixed = value;
       if (!slot.isLeaf || slot.isPinned || value === null || isReference(value)) continue;
       const usable = typeof value === "string" ? secure(slot, value) : value;
       slot.facts.examples.push(usable);

@@ -13,9 +13,13 @@ function cheaper(leaf: Input): Input {
   return DURATION.test(leaf) && !/^(\d{1,2}ms|0[smh])$/.test(leaf) ? "1ms" : leaf;
 }
 
+export function isCostlyValue(leaf: Input): boolean {
+  return cheaper(leaf) !== leaf;
+}
+
 /** True if a case has a value that may well ask for time or memory: a large number or a duration. */
 export function isCostly(sequence: Case): boolean {
-  return configsOf(sequence).some((config) => leavesOf(config).some((leaf) => cheaper(leaf) !== leaf));
+  return configsOf(sequence).some((config) => leavesOf(config).some(isCostlyValue));
 }
 
 /** The case with every such value made small. If that one is quick, the slowness was asked for. */

@@ -5,15 +5,16 @@ import { applyHints } from "./applyHints.ts";
 import { Avoided } from "./Avoided.ts";
 import { Bases } from "./Bases.ts";
 import { configsOf, type Case, type Step } from "./Case.ts";
-import { isCostly } from "./costly.ts";
+import { isCostlyValue } from "./costly.ts";
 import { Dice } from "./Dice.ts";
+import { Memory } from "./Facts.ts";
 import type { Coverage, Generator, GeneratorOptions, StepResult } from "./Generator.ts";
 import { noteApplied, noteFailed, noteState } from "./learnFromRun.ts";
-import { filledIn } from "./places.ts";
+import { filledIn, known } from "./places.ts";
 import { Repairer } from "./Repairer.ts";
 import { roleOf } from "./roleOf.ts";
 import { shrinkCase } from "./shrinkCase.ts";
-import { realize, type Sketch } from "./Sketch.ts";
+import { firstConfigOf, realize, type Sketch } from "./Sketch.ts";
 import { Slot } from "./Slot.ts";
 import { survey } from "./survey.ts";
 import { sweep } from "./sweep.ts";
@@ -35,6 +36,7 @@ class LearningGenerator implements Generator {
   readonly #transitions: Transitions;
   /** Each sequence is one config: there is nothing to update. */
   readonly #isSingle: boolean;
+  readonly #probed = new Memory();
   #surveyed?: Slot[];
   #sweep?: Iterator<Sketch>;
   #made = 0;
@@ -53,7 +55,7 @@ class LearningGenerator implements Generator {
 
   async next(): Promise<Case | undefined> {
     const fresh = await this.#bases.fresh();
-    const sequence = fresh ? this.#toCase([fresh], true) : await this.#explore();
+    const sequence = fresh ? this.#toCase([fresh], "all") : await this.#explore();
     if (!sequence) return undefined;
     this.#made++;
     if (this.#options.validateOnly) {
@@ -90,10 +92,7 @@ class LearningGenerator implements Generator {
   avoid(sequence: Case): void {
     this.#avoided.add(sequence);
     const filled = configsOf(sequence).flatMap((config) => filledIn(this.#root, config));
-    const isLarge = filled.some(
-      ({ slot, value }) => slot.isLeaf && roleOf(slot).size && isCostly(this.#toCase([{ value }], false, true)),
-    );
-    if (!isLarge) return;
+    if (!filled.some(({ slot, value }) => slot.isLeaf && roleOf(slot).size && isCostlyValue(known(value)))) return;
     this.#root.setting.frugal = true;
     for (const slot of this.#fields) slot.facts.derived = {};
   }
@@ -117,55 +116,52 @@ class LearningGenerator implements Generator {
   /** What was swept around a config that could not be applied has shown nothing. */
   #restartSweep(): void {
     this.#sweep = undefined;
+    this.#probed.clear();
     for (const slot of this.#fields) slot.facts.swept.clear();
   }
 
   async #explore(): Promise<Case | undefined> {
-    const { dice } = this.#root.setting;
-    if (!this.#bases.main) return undefined;
+    const { main } = this.#bases;
+    if (!main) return undefined;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const isRandom = this.#made >= WARM_UP && this.#made % 4 === 0;
       const probe: Sketch | undefined = isRandom ? undefined : (this.#sweep ??= sweep(this.#fields)).next().value;
-      let sketch = probe ?? wander(this.#root, this.#fields, this.#transitions);
-      if (this.#isSingle)
-        sketch = [
-          sketch
-            .slice(0, probe?.[0]?.[0]?.exact ? 1 : 1 + dice.below(2))
-            .flat()
-            .map((edit) => ({ ...edit, unknown: undefined })),
-        ];
-      const realized = await realize(sketch, probe ? this.#bases.main : this.#bases.any(), this.#repairer);
-      const configs = realized.filter(
-        (config, index) => !equal(config, realized[index - 1]) || !equal(config, allKnown(config)),
-      );
-      if (
-        probe &&
-        probe.length > 1 &&
-        realized.length < 2 &&
-        !probe[0]?.[0]?.exact &&
-        !this.#isSingle &&
-        this.#made >= this.#fields.length
-      )
-        continue;
-      // What a known fault bars may be only a later config, or a step between them.
-      for (let count = configs.length; count > 0; count--) {
-        for (const bare of [false, true]) {
-          const sequence = this.#toCase(configs.slice(0, count), false, bare);
-          if (!this.#avoided.bars(sequence, probe !== undefined)) return sequence;
-        }
-        if (probe && !probe[0]?.[0]?.exact) break;
-      }
+      const sketch = probe ?? wander(this.#root, this.#fields, this.#transitions);
+      const base = probe ? main : this.#bases.any();
+      const configs = await realize(this.#isSingle ? firstConfigOf(sketch) : sketch, base, this.#repairer);
+      const sequence = this.#unbarred(configs, probe !== undefined);
+      if (sequence && (!probe || this.#isNew(sequence))) return sequence;
     }
-    return this.#toCase([this.#bases.main], false, true);
+    return this.#toCase([main], "none");
   }
 
-  #toCase(configs: InputObject[], thorough: boolean, bare = false): Case {
-    const { type, steps: allowed, validateOnly } = this.#options;
+  /** As much of a sequence as no known fault bars. The bar may be on a later config, or on a step between two. */
+  #unbarred(configs: InputObject[], probe: boolean): Case | undefined {
+    for (let count = configs.length; count > 0; count--) {
+      for (const extras of ["some", "none"] as const) {
+        const sequence = this.#toCase(configs.slice(0, count), extras);
+        if (!this.#avoided.bars(sequence, probe)) return sequence;
+      }
+    }
+    return undefined;
+  }
+
+  /** Probes that were cut short are often alike, and one of them is enough. */
+  #isNew(sequence: Case): boolean {
+    const configs = configsOf(sequence);
+    if (configs.length > 1) return true;
+    const isNew = !this.#probed.has(configs);
+    this.#probed.add(configs);
+    return isNew;
+  }
+
+  #toCase(configs: InputObject[], extras: "none" | "some" | "all"): Case {
+    const { type, steps: allowed } = this.#options;
     const op = isDataSource(type) ? "read" : "apply";
-    const isBare = bare || validateOnly || op === "read";
-    const steps = isBare
-      ? configs.map((config): Step => ({ op, config }))
-      : toSteps(configs, allowed, this.#root.setting.dice, thorough);
+    const steps =
+      extras === "none" || this.#isSingle
+        ? configs.map((config): Step => ({ op, config }))
+        : toSteps(configs, allowed, this.#root.setting.dice, extras === "all");
     return { format: 1, resource: type, steps };
   }
 }

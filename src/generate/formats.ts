@@ -143,6 +143,7 @@ export const FORMATS: Format[] = [
     values: ["127.0.0.1", "127.0.0.2", "::1"],
     edges: ["0:0:0:0:0:0:0:1", "::ffff:127.0.0.1"],
     unapplied: ["10.0.0.1", "224.0.0.1", "2001:db8::1"],
+    strict: true,
     anonymous: true,
   },
   {
@@ -199,6 +200,7 @@ export const FORMATS: Format[] = [
     values: [`${UNIQUE}.localhost`, `${UNIQUE}b.localhost`],
     edges: [`${UNIQUE}.localhost.`, `${UNIQUE}.LOCALHOST`],
     unapplied: ["example.com", "example.com."],
+    strict: true,
   },
   {
     id: "arn",

@@ -127,6 +127,17 @@ export function tameLeaves(slot: Slot): Input[] {
   ));
 }
 
+/** One more value like the first ordinary one, for a set that needs many. */
+export function numbered(slot: Slot, index: number): Input | undefined {
+  const [first] = tameLeaves(slot);
+  if (index < 2 || slot.isField || slot.facts.options) return undefined;
+  let value: Input | undefined;
+  if (typeof first === "number") value = first + index;
+  else if (typeof first === "string" && /[a-z]$/.test(first))
+    value = first.slice(0, -1) + "abcdefghijklmnopqrstuvwxyz"[index % 26];
+  return value !== undefined && isViable(slot, value) ? value : undefined;
+}
+
 /** When the provider does not say what it wants, everything is worth one try. */
 function lastResorts(slot: Slot): Input[] {
   if (slot.kind === "number")

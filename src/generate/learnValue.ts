@@ -39,7 +39,8 @@ function learnString(slot: Slot, text: string, value: string): void {
   if (/length|char|digit|letter|long|short|empty|bytes/i.test(words)) learnBounds(slot, words, value.length);
   else suggest(slot, Object.values(readBounds(words)).filter(isNumber).map(numberText));
   suggest(slot, readSuggestions(words, asText(slot, "a")));
-  facts.formats = [...new Set([...facts.formats, ...formatsIn(words)])];
+  // Where values have worked already, a word in an error does not make a format.
+  if (facts.applied.size === 0) facts.formats = [...new Set([...facts.formats, ...formatsIn(words)])];
 }
 
 /** Learns what a diagnostic says about a primitive that was refused. `validator` is true if validation refused it. */

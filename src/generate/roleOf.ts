@@ -3,7 +3,9 @@ import type { Slot } from "./Slot.ts";
 
 /** What the name and description of a slot say about it. */
 export interface Role {
-  /** Likeliest first. */
+  /** The format that its name suggests. */
+  named: Format | undefined;
+  /** That one, then those that its description suggests. */
   formats: Format[];
   /** Words that the description quotes, which may be the values that it takes. */
   words: string[];
@@ -82,6 +84,7 @@ export function roleOf(slot: Slot): Role {
   const strays =
     KEEPS_OBJECT.test(name) || STEERS_REQUEST.test(name) || (named?.id === "file" && URL_PATH.test(description));
   role = {
+    named,
     formats: [...new Set([...(named ? [named] : []), ...(isText ? describedFormats(description, naming) : [])])],
     words: isText ? quotedWords(slot, description) : [],
     descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(slot.name),

@@ -1,6 +1,6 @@
 import type { Input } from "../values/Input.ts";
 import { isNumber } from "../values/Value.ts";
-import { CLOSED, valuesOf } from "./formats.ts";
+import { CLOSED, valuesOf, type Format } from "./formats.ts";
 import { formatsOf, hasFormat, roleOf } from "./roleOf.ts";
 import type { Slot } from "./Slot.ts";
 import { UNIQUE } from "./unique.ts";
@@ -12,22 +12,38 @@ const NAMES_ADDRESS = /(?<![\d.])(?!127\.)\d{1,3}(\.\d{1,3}){3}(?![\d.])/;
 /** Numbers cannot carry a prefix, so numeric IDs come from a range that counters do not reach. */
 const UNUSED_IDS = [2_147_480_001, 2_147_480_002];
 
-/** True if a string here may name an object, going by all that is known so far. */
+/** True unless free text here is known to name no object. */
+function mayName(slot: Slot): boolean {
+  const { descriptive, paired } = roleOf(slot);
+  return slot.facts.closed ? /^(name|id)$/.test(slot.path) : !descriptive && !paired;
+}
+
+/** True if what a user wrote here is to be taken for the name of an object. */
 export function isIdentifying(slot: Slot): boolean {
-  const { descriptive, naming, paired } = roleOf(slot);
-  if (slot.facts.closed) return /^(name|id)$/.test(slot.path);
-  return !descriptive && !paired && (naming || !formatsOf(slot)[0]?.anonymous);
+  const { naming, named } = roleOf(slot);
+  return mayName(slot) && (naming || !(named ?? slot.facts.formats[0])?.anonymous);
+}
+
+function listedValues(slot: Slot, format: Format): string[] {
+  return [...valuesOf(format, slot.setting.seed), ...(format.edges ?? [])];
+}
+
+/** True for text without the placeholder that still cannot name an object. */
+function isAnonymous(slot: Slot, text: string): boolean {
+  // An empty element names nothing, whereas an empty name often stands for a default object.
+  if (text === "") return !slot.field.required && (!slot.isField || !isIdentifying(slot));
+  return !roleOf(slot).naming && formatsOf(slot).some((one) => one.anonymous && listedValues(slot, one).includes(text));
 }
 
 /** True if strings here must carry the placeholder: names in a backend, and files, since sequences run at once. */
 export function needsUnique(slot: Slot): boolean {
   const { backend, validateOnly } = slot.setting;
-  return backend ? isIdentifying(slot) : !validateOnly && !slot.facts.closed && roleOf(slot).formats[0]?.id === "file";
+  return backend ? mayName(slot) : !validateOnly && !slot.facts.closed && roleOf(slot).named?.id === "file";
 }
 
 /** The only values that may be generated for a slot, if there is such a list. */
 export function onlyValues(slot: Slot): Input[] | undefined {
-  const { backend, validateOnly, seed } = slot.setting;
+  const { backend, validateOnly } = slot.setting;
   const { paired, naming, reserved } = roleOf(slot);
   if (validateOnly) return undefined;
   if (reserved) return slot.kind === "bool" ? [false] : [];
@@ -36,8 +52,8 @@ export function onlyValues(slot: Slot): Input[] | undefined {
     return hasFormat(slot, "mode") ? [0o755, 0o700] : backend && naming ? UNUSED_IDS : undefined;
   if (slot.kind === "bool") return undefined;
   // A validator's list shows that a description misled us. Where the name says so too, caution wins.
-  const strict = formatsOf(slot).find((one) => one.strict && (!slot.facts.closed || one.name?.test(slot.name)));
-  return strict && [...valuesOf(strict, seed), ...(strict.edges ?? [])];
+  const strict = formatsOf(slot).find((one) => one.strict && (!slot.facts.closed || one === roleOf(slot).named));
+  return strict && listedValues(slot, strict);
 }
 
 /** True if text can lead neither out of the working directory nor to another machine. */
@@ -51,8 +67,7 @@ export function isSafe(slot: Slot, value: Input): boolean {
   const only = onlyValues(slot);
   if (only) return only.includes(value);
   if (typeof value !== "string") return slot.kind !== "dynamic" || !isNumber(value) || !roleOf(slot).naming;
-  // An empty element names nothing, whereas an empty name often stands for a default object.
-  const named = !needsUnique(slot) || value.includes(UNIQUE) || (value === "" && !slot.isField && !slot.field.required);
+  const named = value.includes(UNIQUE) || !needsUnique(slot) || isAnonymous(slot, value);
   return named && (isHarmless(value) || isFromExample(slot, value));
 }
 

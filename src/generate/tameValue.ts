@@ -1,6 +1,6 @@
 import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
-import { tameLeaves } from "./leafValues.ts";
+import { numbered, tameLeaves } from "./leafValues.ts";
 import { entriesOf, getAt, holdsReference, setAt, type Place } from "./places.ts";
 import { roleOf } from "./roleOf.ts";
 import { isRequired, needsUnique } from "./safety.ts";
@@ -47,7 +47,7 @@ export function tameValue(slot: Slot, variant = 0): Input | undefined {
   if (slot.arbitrary) return slot.arbitrary.draw(slot.setting.dice);
   if (slot.isLeaf) {
     const values = tameLeaves(slot);
-    return values[variant % values.length];
+    return values[variant] ?? numbered(slot, variant) ?? values[variant % values.length];
   }
   if (slot.isCollection) return tameCollection(slot, Math.max(1, sizeRange(slot)[0]), variant);
   let members = slot.members.filter(isRequired);
