@@ -1,4 +1,4 @@
-import type { Method } from "./Provider.ts";
+import type { Method, ObjectState } from "./Provider.ts";
 
 /**
  * - `crash`: the process died, or in-process code threw.
@@ -16,6 +16,8 @@ export class ProviderFailure extends Error {
   readonly trace: string;
   /** The call that failed, once the supervisor has seen it. */
   method?: Method;
+  /** What an apply that timed out returned once it was asked to stop. */
+  partial?: ObjectState;
 
   constructor(kind: FailureKind, message: string, trace = "") {
     super(message);

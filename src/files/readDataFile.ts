@@ -1,0 +1,24 @@
+import { toInput, type Input } from "../values/Input.ts";
+import { parseJson } from "../values/parseJson.ts";
+import { messageOf, UsageError } from "../values/UsageError.ts";
+import { readText } from "./readText.ts";
+
+/** Reads a file of plain data: YAML if its name says so, and otherwise JSON, which may have comments. */
+export async function readDataFile(path: string): Promise<Input> {
+  const text = await readText(path);
+  try {
+    return /\.ya?ml$/i.test(path) ? await oneYamlDocument(text) : parseJson(text);
+  } catch (error) {
+    throw new UsageError(`${path}: ${messageOf(error)}`);
+  }
+}
+
+async function oneYamlDocument(text: string): Promise<Input> {
+  const [{ LineCounter }, { parseYaml }] = await Promise.all([import("yaml"), import("./parseYaml.ts")]);
+  const lines = new LineCounter();
+  const [document, ...others] = parseYaml(text, lines);
+  const error = document?.errors[0];
+  if (error) throw new Error(`line ${lines.linePos(error.pos[0]).line}: not valid YAML (${error.message})`);
+  if (others.length > 0) throw new Error(`it has ${others.length + 1} YAML documents; keep one`);
+  return toInput(document?.toJS({ mapAsMap: true }));
+}

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { InputObject } from "../values/Input.ts";
+import { UsageError } from "../values/UsageError.ts";
+import { kindOfCall, type Deadlines } from "./Deadlines.ts";
+import { invoke } from "./forwardCalls.ts";
+import { errorsIn, type Method, type Provider, type ReplyOf, type RequestOf, type StartOptions } from "./Provider.ts";
+import { ProviderFailure } from "./ProviderFailure.ts";
+import type { ProviderManager } from "./ProviderManager.ts";
+import { watchCall } from "./watchCall.ts";
+
+/** How long an apply that timed out gets, once it is asked to stop, to say what it made. */
+const STOP_GRACE_MS = 5000;
+
+export interface SupervisorOptions extends Omit<StartOptions, "schema"> {
+  manager: ProviderManager;
+  address: string;
+  /** The provider config. Without one the provider is never configured. */
+  config?: InputObject;
+  deadlines: Deadlines;
+}
+
+/** Keeps one instance of a provider going: starts it when needed, bounds each call, and replaces it when it fails. */
+export class Supervisor {
+  /** See `Watch.impatient`. */
+  impatient = false;
+  readonly #options: SupervisorOptions;
+  #instance?: Promise<Provider>;
+  #used = false;
+
+  constructor(options: SupervisorOptions) {
+    this.#options = options;
+  }
+
+  /** The running instance. Rejects with a `UsageError` if it cannot be started or configured. */
+  start(): Promise<Provider> {
+    if (this.#instance) return this.#instance;
+    const { manager, address, config, deadlines } = this.#options;
+    const starting = config
+      ? watchCall(manager.startConfigured(address, config, this.#options), {
+          deadlines,
+          kind: "start",
+          impatient: false,
+        })
+      : manager.start(address, this.#options);
+    this.#used = false;
+    return (this.#instance = starting.catch((error: unknown) => {
+      this.#instance = undefined;
+      if (!(error instanceof ProviderFailure)) throw error;
+      throw new UsageError(`the provider hung while it was being configured: ${error.message}`);
+    }));
+  }
+
+  /** Makes a call. Rejects with a `ProviderFailure` if the provider dies, hangs or overloads the machine. */
+  readonly call = async <M extends Method>(method: M, request: RequestOf<M>): Promise<ReplyOf<M>> => {
+    const provider = await this.start();
+    const { deadlines } = this.#options;
+    const kind = kindOfCall(method, request);
+    const started = performance.now();
+    const call = invoke(provider, method, request);
+    this.#used = true;
+    try {
+      const reply = await watchCall(call, { deadlines, kind, impatient: this.impatient, usage: provider.usage });
+      if (!this.impatient && errorsIn(reply.diagnostics).length === 0)
+        deadlines.note(kind, performance.now() - started);
+      return reply;
+    } catch (error) {
+      if (!(error instanceof ProviderFailure)) throw error;
+      error.method = method;
+      if (error.kind === "timeout" && method === "apply" && deadlines.backend) {
+        void provider.stop().catch(() => {});
+        const grace = Math.min(STOP_GRACE_MS, deadlines.timeout(kind));
+        const late = await Promise.race([call.catch(() => undefined), sleep(grace, undefined, { ref: false })]);
+        error.partial = late as ReplyOf<"apply"> | undefined;
+      }
+      await this.close();
+      throw error;
+    }
+  };
+
+  /** Makes sure that the next call goes to a process that has served no other, as each command of core does. */
+  async renew(): Promise<void> {
+    if (this.#used) await this.close();
+    await this.start();
+  }
+
+  /** Ends the instance. A later call starts another. */
+  async close(): Promise<void> {
+    const instance = this.#instance;
+    this.#instance = undefined;
+    const provider = await instance?.catch(() => undefined);
+    if (provider) await this.#options.manager.release(provider);
+  }
+}

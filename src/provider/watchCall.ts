@@ -1,0 +1,44 @@
+import type { Deadlines } from "./Deadlines.ts";
+import type { Provider } from "./Provider.ts";
+import { ProviderFailure } from "./ProviderFailure.ts";
+
+const TICK_MS = 100;
+const MAX_GROWTH_MIB = 1024;
+const IMPATIENT_GROWTH_MIB = 128;
+/** A process that uses this share of a processor is computing, not waiting for its backend. */
+const BUSY_SHARE = 0.1;
+
+export interface Watch {
+  deadlines: Deadlines;
+  kind: string;
+  /** Give up as soon as the call is much slower than its like. */
+  impatient: boolean;
+  usage?: Provider["usage"];
+}
+
+/** Settles as the call does, or rejects once it has taken too much time or memory. The call itself is not ended. */
+export function watchCall<T>(call: Promise<T>, { deadlines, kind, impatient, usage }: Watch): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const started = performance.now();
+    let first: { memory: number; cpu: number } | undefined;
+    const giveUp = (failure: ProviderFailure): void => (clearInterval(timer), reject(failure));
+    const timer = setInterval(async () => {
+      const elapsed = performance.now() - started;
+      const timeout = deadlines.timeout(kind);
+      if (elapsed >= timeout)
+        return giveUp(new ProviderFailure("timeout", `no reply in ${Math.round(timeout) / 1000} s`));
+      const now = await usage?.().catch(() => undefined);
+      first ??= now;
+      const mib = impatient ? IMPATIENT_GROWTH_MIB : MAX_GROWTH_MIB;
+      if (now && first && now.memory - first.memory > mib * 2 ** 20) {
+        return giveUp(new ProviderFailure("overload", `it took more than ${mib} MiB of memory`));
+      }
+      // To kill a provider that waits for its backend could leave an object behind.
+      const killable = !deadlines.backend || (now && first && now.cpu - first.cpu > BUSY_SHARE * elapsed);
+      if (impatient && killable && elapsed >= deadlines.patience(kind)) {
+        giveUp(new ProviderFailure("overload", "it took far longer than other calls"));
+      }
+    }, TICK_MS);
+    call.then(resolve, reject).finally(() => clearInterval(timer));
+  });
+}
