@@ -1,0 +1,69 @@
+import type { Difference } from "../values/differences.ts";
+
+export type Rule =
+  | "crash"
+  | "timeout"
+  | "invalid-plan"
+  | "inconsistent-final-plan"
+  | "inconsistent-result"
+  | "invalid-object"
+  | "unknown-refused"
+  | "perpetual-diff"
+  | "provider-error"
+  | "import-diff"
+  | "drift-missed"
+  | "destroy-incomplete"
+  | "invariant"
+  | "upgrade-error"
+  | "upgrade-diff"
+  | "schema-change"
+  | "shadow-mismatch"
+  | "argument-mutation"
+  | "never-created"
+  | "leak"
+  | "stack-error"
+  | "expectation"
+  | `pulumi-${string}`;
+
+export type Action = "no-op" | "create" | "update" | "replace";
+
+/** One place where a rule is broken. */
+export interface Violation extends Difference {
+  message: string;
+}
+
+/** Something that went wrong in one run. Confirmed, shrunk and scrubbed of secrets, it becomes a finding. */
+export interface Fault {
+  rule: Rule;
+  severity: "error" | "warning";
+  message: string;
+  violations: Violation[];
+  /** What the violations' `expected` and `actual` are, such as "planned" and "applied". */
+  sides?: [string, string];
+  /** Tells faults of one rule and path apart, such as two panics. The same for every occurrence. */
+  cause?: string;
+  /** A line from the provider whose gist is part of the cause. */
+  words?: string;
+  /** The provider's own words: a panic or its diagnostics. */
+  detail?: string;
+  /** The unwanted action, if a plan is at fault. */
+  action?: Action;
+  /** Core lets this pass, because the reply asked for the legacy type system. */
+  excused?: boolean;
+}
+
+/** Thrown where core would stop the command. */
+export class Halt extends Error {
+  override name = "Halt";
+  readonly fault: Fault;
+
+  constructor(fault: Fault) {
+    super(fault.message);
+    this.fault = fault;
+  }
+}
+
+/** An error-level fault. */
+export function fault(rule: Rule, message: string, rest: Partial<Fault> = {}): Fault {
+  return { rule, severity: "error", message, violations: [], ...rest };
+}

@@ -1,0 +1,69 @@
+import { errorDiagnostic, type ObjectState } from "../provider/Provider.ts";
+import { mapUnknowns } from "../values/mapUnknowns.ts";
+import { fromStateJson } from "../values/stateJson.ts";
+import type { Value } from "../values/Value.ts";
+import { normalizeRead } from "./normalizeRead.ts";
+import { accepted, Refusal, type Stage } from "./Refusal.ts";
+import { unknownViolations, writeOnlyViolations } from "./replyViolations.ts";
+import type { Stored } from "./Stored.ts";
+import { forbid, type Subject } from "./Subject.ts";
+
+function refuse(stage: Stage, summary: string): never {
+  throw new Refusal(stage, [errorDiagnostic(summary)]);
+}
+
+/** A value as it can be kept: core stores unknowns as null. */
+function keepable({ schema: { block } }: Subject, call: string, value: Value): Value {
+  forbid("invalid-object", `The provider returned an invalid object from ${call}`, writeOnlyViolations(block, value));
+  return mapUnknowns(block.type, value, () => null);
+}
+
+/** Has the provider upgrade a stored object, as core does on every load, even at the same version. */
+export async function loadObject(subject: Subject, stored: Stored): Promise<ObjectState> {
+  const { provider, type, address, schema } = subject;
+  if (stored.version > schema.version) refuse("upgrade", "Resource instance managed by newer provider version");
+  const reply = accepted(
+    "upgrade",
+    await provider.upgrade({ type, address, version: stored.version, json: stored.json }),
+  );
+  return {
+    state: keepable(subject, "upgrade", reply.state),
+    private: stored.private,
+    identity: await loadIdentity(subject, stored),
+  };
+}
+
+async function loadIdentity({ provider, type, address, schema }: Subject, { identity }: Stored): Promise<Value> {
+  if (!identity || !schema.identity) return null;
+  if (identity.version === schema.identity.version) return fromStateJson(schema.identity.type, identity.json);
+  if (identity.version > schema.identity.version)
+    refuse("upgrade", "Resource identity managed by newer provider version");
+  const reply = accepted("upgrade", await provider.upgradeIdentity({ type, address, ...identity }));
+  return reply.identity ?? refuse("upgrade", "Provider returned no identity after upgrade");
+}
+
+/** Asks the provider what an object is now. A null state means that it is gone. */
+export async function refreshObject(subject: Subject, object: ObjectState): Promise<ObjectState> {
+  const { provider, type, address, schema } = subject;
+  const { state, private: bytes, identity } = object;
+  const reply = accepted("refresh", await provider.refresh({ type, address, state, private: bytes, identity }));
+  const normal = normalizeRead(schema.block, reply.state);
+  return { state: keepable(subject, "refresh", normal), private: reply.private, identity: reply.identity };
+}
+
+/** Imports an object and reads it, with no upgrade between. */
+export async function importObject(subject: Subject, id: string): Promise<ObjectState> {
+  const { provider, type, address } = subject;
+  const { objects } = accepted("import", await provider.import({ type, address, id }));
+  const imported = objects.find((object) => object.type === type && object.state !== null);
+  const object = await refreshObject(subject, imported ?? refuse("import", "Import returned no resources"));
+  return object.state === null ? refuse("import", "Cannot import non-existent remote object") : object;
+}
+
+/** Reads a data source. Core compares nothing with the config, but the result must be there and wholly known. */
+export async function readDataSource({ provider, type, address, schema }: Subject, config: Value): Promise<Value> {
+  const { state } = accepted("read", await provider.read({ type, address, config }));
+  const violations = state === null ? [{ path: [], message: "is null" }] : unknownViolations(schema.block, state);
+  forbid("invalid-object", "The provider returned an invalid object from a data source", violations);
+  return state;
+}
