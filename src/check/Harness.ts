@@ -1,0 +1,100 @@
+import { Deadlines } from "../provider/Deadlines.ts";
+import type { ProviderSource } from "../provider/Provider.ts";
+import { ProviderManager } from "../provider/ProviderManager.ts";
+import type { InputObject } from "../values/Input.ts";
+import type { ProviderSchema } from "../values/Schema.ts";
+import { messageOf, UsageError } from "../values/UsageError.ts";
+import type { RunOptions } from "./CheckOptions.ts";
+import { Ledger, type LedgerProvider } from "./Ledger.ts";
+import { Limits } from "./Limits.ts";
+import { onInterrupt } from "./onInterrupt.ts";
+import type { Leak, ProviderInfo } from "./Report.ts";
+import { Secrets } from "./Secrets.ts";
+import { resolveVariables, variableNamer } from "./variables.ts";
+
+/** A provider with all that it takes to run it. */
+export interface Setup extends LedgerProvider {
+  source: ProviderSource;
+  manager: ProviderManager;
+  schema: ProviderSchema;
+  /** It takes config or environment, and so may reach things outside its scratch directory. */
+  backend: boolean;
+  deadlines: Deadlines;
+}
+
+export function takesConfig(schema: ProviderSchema): boolean {
+  return Object.keys(schema.provider.type[1]).length > 0;
+}
+
+/** What the sequences of one run share: its providers, secrets, limits and ledger. */
+export class Harness {
+  readonly secrets = new Secrets();
+  readonly limits: Limits;
+  readonly ledger: Ledger;
+  readonly leaks: Leak[] = [];
+  /** Takes the providers' log lines, already scrubbed. */
+  readonly log?: (line: string) => void;
+  readonly #timeoutMs?: number;
+  readonly #managers: ProviderManager[] = [];
+
+  private constructor(options: RunOptions) {
+    this.limits = new Limits(options);
+    this.ledger = new Ledger(options.ledger);
+    this.log = options.log === true ? (line) => process.stderr.write(`${line}\n`) : options.log || undefined;
+    this.#timeoutMs = options.timeout === undefined ? undefined : options.timeout * 1000;
+  }
+
+  /**
+   * Runs `work` with a harness, and then leaves no process behind. Signals interrupt the run and wait for it. `work`
+   * must not settle before its sequences have. An error that it throws comes out scrubbed, with any leaks listed.
+   */
+  static async run<T>(options: RunOptions, work: (harness: Harness) => Promise<T>): Promise<T> {
+    const harness = new Harness(options);
+    const interrupt = (): void => harness.interrupt();
+    const release = onInterrupt(interrupt);
+    if (options.signal?.aborted) interrupt();
+    options.signal?.addEventListener("abort", interrupt);
+    try {
+      return await work(harness);
+    } catch (error) {
+      const leaks = harness.leaks.map(
+        ({ resource, object }) => `\nLeft behind, for \`tfshadow sweep\`: ${resource} ${object}`,
+      );
+      const message = harness.secrets.scrub(messageOf(error)) + leaks.join("");
+      throw message === messageOf(error) ? error : new UsageError(message);
+    } finally {
+      options.signal?.removeEventListener("abort", interrupt);
+      harness.ledger.close();
+      await Promise.all(harness.#managers.map((manager) => manager.close())).finally(release);
+    }
+  }
+
+  /** Fetches a provider's schema, and makes its config and environment secrets. Nothing is configured yet. */
+  async setUp(source: ProviderSource, given: InputObject = {}, env: Record<string, string> = {}): Promise<Setup> {
+    const config = resolveVariables(given, (value) => this.secrets.add(value)) as InputObject;
+    this.secrets.addSettings([config, env]);
+    const manager = new ProviderManager({ [source.name]: source });
+    this.#managers.push(manager);
+    const schema = await manager.schema(source.name, env);
+    this.secrets.addSensitive(schema.provider, config);
+    const backend = takesConfig(schema) || Object.keys(env).length > 0;
+    const deadlines = new Deadlines(backend, this.#timeoutMs);
+    return { source, manager, schema, config, env, backend, deadlines, executable: await source.locate?.() };
+  }
+
+  /** Lets no further call start but teardown, and asks the providers to end those in flight. */
+  interrupt(): void {
+    if (this.limits.stopped === "interrupted") return;
+    this.limits.stopped = "interrupted";
+    for (const manager of this.#managers) manager.stop().catch(() => {});
+  }
+}
+
+/** What a report may say of a provider. */
+export function describeSetup(
+  { source, executable, config, env, schema }: Setup,
+  role: ProviderInfo["role"],
+): ProviderInfo {
+  const hidden = variableNamer((leaf) => leaf !== null, "provider_")(config) as InputObject;
+  return { name: source.name, role, executable, config: hidden, env: Object.keys(env), schema: () => schema };
+}

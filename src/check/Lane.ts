@@ -1,0 +1,28 @@
+import { Scratch } from "../provider/Scratch.ts";
+import type { Check } from "./Check.ts";
+import { Seat, type Tally } from "./Seat.ts";
+
+/** The directory and the processes of one sequence at a time. No process starts before its first call. */
+export class Lane {
+  readonly real: Seat;
+  /** The live twin or the candidate, which shares the real side's directory. */
+  readonly shadow?: Seat;
+  readonly #scratch = new Scratch();
+
+  constructor({ harness, real, candidate, twin, options }: Omit<Check, "lanes">) {
+    const configured = !options.validateOnly;
+    const shadow = twin === "live" ? real : candidate;
+    this.real = new Seat(harness, real, this.#scratch, configured);
+    this.shadow = shadow && new Seat(harness, shadow, this.#scratch, configured);
+  }
+
+  begin(tally: Tally, impatient: boolean): void {
+    this.#scratch.clear();
+    this.real.begin(tally, impatient);
+    this.shadow?.begin({ ...tally }, impatient);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.real.close(), this.shadow?.close()]).finally(() => this.#scratch.remove());
+  }
+}

@@ -1,0 +1,147 @@
+import type { Case } from "../generate/Case.ts";
+import type { Coverage } from "../generate/Generator.ts";
+import type { Action, Rule } from "../lifecycle/Fault.ts";
+import type { InputObject } from "../values/Input.ts";
+import type { ProviderSchema } from "../values/Schema.ts";
+
+/** One place where a rule is broken. Values are shown as text, with secrets hidden. */
+export interface Detail {
+  path: string;
+  message: string;
+  expected?: string;
+  actual?: string;
+}
+
+export interface Finding {
+  rule: Rule;
+  severity: "error" | "warning";
+  /** The resource type, `data.TYPE`, or `provider`. */
+  resource: string;
+  /** The attribute most at fault, by names alone, such as `rule.port`. Empty if the fault is not in one attribute. */
+  path: string;
+  /** Every attribute at fault. */
+  paths: string[];
+  message: string;
+  /** Tells findings of one rule apart where the path does not, such as two panics. */
+  cause?: string;
+  details: Detail[];
+  /** What the details' `expected` and `actual` are. */
+  sides?: [string, string];
+  /** The provider's own words: a panic or its diagnostics. */
+  output?: string;
+  action?: Action;
+  /** The smallest sequence that shows it. Null if no sequence is involved. */
+  case: Case | null;
+  /** The index of the step that shows it. The length of `steps` means the implied teardown. */
+  step?: number;
+  /** How many sequences showed it. */
+  occurrences: number;
+  /** Set if it did not show on every rerun. */
+  flaky?: { failed: number; runs: number };
+  /** Configs whose create never answered, so that an object may be left. Only with a backend. */
+  unknownCreates?: string[];
+  /** The release that made the state, in a gate. */
+  release?: string;
+}
+
+export interface ResourceReport {
+  type: string;
+  /** The release that was the real side, in a gate. */
+  release?: string;
+  /** Configs that passed validation, and that did not. */
+  accepted: number;
+  rejected: number;
+  sequences: number;
+  /** Real apply calls that succeeded, and how many of them were creates. For a data source, `creates` counts reads. */
+  applies: number;
+  creates: number;
+  /** Valid configs that a plan, create or update turned down with an ordinary error, and the commonest errors. */
+  refused: number;
+  refusals: { message: string; count: number }[];
+  rereads: number;
+  /** Attributes that vary by themselves, and so were not compared between the sides. */
+  masked: string[];
+  /** Given cases that the provider rejects at validation, each with the reason. */
+  staleCases: string[];
+  notes: string[];
+  coverage?: Coverage;
+}
+
+/** An object that could not be destroyed. */
+export interface Leak {
+  resource: string;
+  /** Its state, with secrets hidden. */
+  object: string;
+  reason: string;
+}
+
+export interface BaselineEntry {
+  rule: string;
+  resource: string;
+  path?: string;
+  cause?: string;
+  reason: string;
+}
+
+export interface ProviderInfo {
+  name: string;
+  role: "real" | "candidate";
+  /** Unset for an in-process provider or a recording. */
+  executable?: string;
+  /** The provider config, with a `$variable` in place of each value. */
+  config: InputObject;
+  /** The names of the variables that the process was given. */
+  env: string[];
+  /** Unset for a recording. */
+  schema?: () => ProviderSchema;
+}
+
+/** The outcome of a check. It holds no secret. */
+export interface Report {
+  /** The run was complete, and there is no error in `findings`. */
+  ok: boolean;
+  interrupted: boolean;
+  seed: number;
+  seconds: number;
+  twin: "replay" | "live" | "candidate" | "none";
+  providers: ProviderInfo[];
+  /** Errors first. */
+  findings: Finding[];
+  /** Findings that the baseline accepts. They fail nothing. */
+  baselined: (Finding & { reason: string })[];
+  /** Baseline entries for the checked types that matched nothing. */
+  staleBaseline: BaselineEntry[];
+  /** In a gate, faults of the released side. They do not fail the candidate. */
+  releaseFindings: Finding[];
+  resources: ResourceReport[];
+  leaks: Leak[];
+  /** Checks that did not apply or did not run, and why. */
+  notChecked: string[];
+}
+
+export function emptyResourceReport(type: string): ResourceReport {
+  const counts = { accepted: 0, rejected: 0, sequences: 0, applies: 0, creates: 0, refused: 0, rereads: 0 };
+  return { type, ...counts, refusals: [], masked: [], staleCases: [], notes: [] };
+}
+
+/** A finding that no sequence is involved in. */
+export function plainFinding(rule: Rule, resource: string, message: string, rest: Partial<Finding> = {}): Finding {
+  const paths = rest.path ? [rest.path] : [];
+  return {
+    rule,
+    severity: "error",
+    resource,
+    path: "",
+    paths,
+    message,
+    details: [],
+    case: null,
+    occurrences: 1,
+    ...rest,
+  };
+}
+
+/** 0 if all is well, 1 for an error finding, 2 if the check was cut short. */
+export function exitStatus(report: Pick<Report, "ok" | "interrupted">): 0 | 1 | 2 {
+  return report.interrupted ? 2 : report.ok ? 0 : 1;
+}
