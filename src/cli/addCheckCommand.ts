@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { addToBaseline } from "../check/baseline.ts";
+import { checkProvider } from "../check/checkProvider.ts";
+import { UsageError } from "../values/UsageError.ts";
+import { addCheckFlags, checkOptionsOf, type CheckFlags } from "./checkFlags.ts";
+import { defined } from "./flags.ts";
+import { printReport } from "./printReport.ts";
+import { shadowOf } from "./readConfig.ts";
+import { rerunCommand } from "./rerunCommand.ts";
+import { withProgress } from "./withProgress.ts";
+
+interface Flags extends CheckFlags {
+  shadow?: string;
+  validateOnly?: boolean;
+  strict?: boolean;
+  baseline?: string;
+  accept?: string;
+}
+
+export function addCheckCommand(program: Command): void {
+  const command = program
+    .command("check")
+    .description("generate sequences for a provider, and report what goes wrong")
+    .argument("[provider...]", "a path, an address or a recording; several releases may be given with a candidate")
+    .option("--shadow <provider|live|replay>", "a candidate build, or the kind of twin")
+    .option("--validate-only", "generate and validate, and never configure the provider")
+    .option("--strict", "report as errors what core excuses in SDKv2 replies")
+    .option("--baseline <file>", "findings that are known and accepted")
+    .option("--accept <reason>", "add this run's errors to the baseline");
+  addCheckFlags(command).action(async (providers: string[], flags: Flags) => {
+    const { shadow, validateOnly, strict, accept } = flags;
+    const options = {
+      ...(await checkOptionsOf(providers, flags)),
+      ...defined({
+        shadow: shadow === undefined ? shadow : shadowOf(shadow),
+        validateOnly,
+        strict,
+        baseline: flags.baseline,
+      }),
+    };
+    const { baseline } = options;
+    if (accept !== undefined && (!baseline || !accept.trim()))
+      throw new UsageError("--accept needs a reason, and --baseline FILE to write to");
+    if (accept !== undefined && !existsSync(baseline as string)) options.baseline = undefined;
+
+    const report = await withProgress((onProgress) => checkProvider({ onProgress, ...options }), Boolean(options.log));
+    printReport(report, flags.json, ({ resource }) => rerunCommand(command, resource, report.seed));
+    if (accept === undefined || report.interrupted) return;
+    // A leak is about objects that exist now, so it is for `sweep` and no baseline.
+    const errors = report.findings.filter(({ severity, rule }) => severity === "error" && rule !== "leak");
+    await addToBaseline(baseline as string, errors, accept);
+    console.error(`Accepted ${errors.length} in ${baseline}.`);
+    if (report.leaks.length === 0) process.exitCode = 0;
+  });
+}

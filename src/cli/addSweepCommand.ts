@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+import { sweep } from "../check/sweep.ts";
+import { plugin } from "../plugin/plugin.ts";
+import { printable } from "../report/formatFinding.ts";
+import { addRunFlags, runOptionsOf, type RunFlags } from "./flags.ts";
+import { readConfig } from "./readConfig.ts";
+
+export function addSweepCommand(program: Command): void {
+  const command = program
+    .command("sweep")
+    .description("destroy what a killed run has left behind")
+    .argument("[provider]", "use this binary in place of the one that the run used");
+  addRunFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
+    const { ledger } = await readConfig(undefined);
+    const report = await sweep({ ledger, ...runOptionsOf(flags), provider: name === undefined ? name : plugin(name) });
+    const lines = [
+      ...report.destroyed.map(({ resource, object }) => `Destroyed ${resource} ${object}`),
+      ...report.leaks.map(({ resource, object, reason }) => `Could not destroy ${resource} ${object}: ${reason}`),
+      ...report.unknownCreates.map(({ resource, object }) => `A create never answered; look for ${resource} ${object}`),
+      ...report.inProgress.map((path) => `Left alone, since its run may be in progress: ${path}`),
+    ];
+    console.log(
+      flags.json ? JSON.stringify(report, null, 2) : printable(lines.join("\n") || "Nothing was left behind."),
+    );
+    process.exitCode = report.ok ? 0 : 1;
+  });
+}

@@ -1,0 +1,68 @@
+import type { Command } from "commander";
+import type { CheckOptions } from "../check/CheckOptions.ts";
+import { UsageError } from "../values/UsageError.ts";
+import { addRunFlags, collect, defined, runOptionsOf, toNumber, type RunFlags } from "./flags.ts";
+import { readConfig, sideOf } from "./readConfig.ts";
+
+export interface CheckFlags
+  extends RunFlags, Pick<CheckOptions, "runs" | "seed" | "timeBudget" | "concurrency" | "rereads" | "regressions"> {
+  config?: string;
+  resource?: string[];
+  case?: string[];
+  providerConfig?: string;
+  env?: string[];
+}
+
+/** Adds the flags that say what to run, which `check` and `record` share. */
+export function addCheckFlags(command: Command): Command {
+  command
+    .option("-r, --resource <type>", "a type to check, as a glob; data sources are data.TYPE (repeatable)", collect)
+    .option(
+      "--case <file>",
+      "run this case, or the cases in this directory, and generate nothing (repeatable)",
+      collect,
+    )
+    .option("--regressions <dir>", "saved cases to run before the generated ones")
+    .option("--provider-config <file>", "the provider config, as JSON or YAML")
+    .option("--env <name[=value]>", "pass a variable to the provider (repeatable)", collect)
+    .option("-c, --config <file>", "options and hints (default: tfshadow.config.{mjs,js,json,yaml})")
+    .option("--runs <n>", "sequences per type; with --case, repeats", toNumber)
+    .option("--seed <n>", "reproduce an earlier run", toNumber)
+    .option("--time-budget <seconds>", "start no sequence after this long", toNumber)
+    .option("--concurrency <n>", "sequences at once", toNumber)
+    .option("--rereads <n>", "how often to read again from a backend that lags", toNumber);
+  return addRunFlags(command);
+}
+
+function variableOf(flag: string): [string, string] {
+  const at = flag.indexOf("=");
+  const value = at < 0 ? process.env[flag] : flag.slice(at + 1);
+  if (value === undefined) throw new UsageError(`--env ${flag}: the variable is not set`);
+  return [at < 0 ? flag : flag.slice(0, at), value];
+}
+
+/** The config file's options, with the command line's laid over them. */
+export async function checkOptionsOf(providers: string[], flags: CheckFlags): Promise<CheckOptions> {
+  const file = await readConfig(flags.config);
+  const provider = providers.length > 0 ? providers.map((name) => sideOf(name)) : file.provider;
+  if (!provider)
+    throw new UsageError("name a provider: a path, an address such as hashicorp/random@3.9.0, or a recording");
+  const { runs, seed, timeBudget, concurrency, rereads, regressions, providerConfig } = flags;
+  return {
+    ...file,
+    ...runOptionsOf(flags),
+    ...defined({
+      resources: flags.resource,
+      cases: flags.case,
+      runs,
+      seed,
+      timeBudget,
+      concurrency,
+      rereads,
+      regressions,
+      providerConfig,
+    }),
+    env: { ...file.env, ...Object.fromEntries((flags.env ?? []).map(variableOf)) },
+    provider,
+  };
+}

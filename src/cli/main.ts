@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { printable } from "../report/formatFinding.ts";
+import { UsageError } from "../values/UsageError.ts";
+import { addCheckCommand } from "./addCheckCommand.ts";
+import { addRecordCommand } from "./addRecordCommand.ts";
+import { addSweepCommand } from "./addSweepCommand.ts";
+import { handleSignals } from "./handleSignals.ts";
+
+const program = new Command("tfshadow").description("Finds bugs in Terraform and OpenTofu providers.").exitOverride();
+addCheckCommand(program);
+addRecordCommand(program);
+addSweepCommand(program);
+handleSignals();
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    console.error(error instanceof UsageError ? `tfshadow: ${printable(error.message)}` : error);
+    process.exitCode = 2;
+  }
+}
+// An in-process provider may hold the event loop open.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

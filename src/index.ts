@@ -1,0 +1,23 @@
+export type {
+  CheckOptions,
+  InvariantContext,
+  Progress,
+  RunOptions,
+  Snapshot,
+  TypeOptions,
+} from "./check/CheckOptions.ts";
+export { checkProvider } from "./check/checkProvider.ts";
+export { recording, type Recording } from "./check/gate/recording.ts";
+export { recordProvider } from "./check/gate/recordProvider.ts";
+export type { Finding, Report, ResourceReport } from "./check/Report.ts";
+export { sweep, type SweepOptions, type SweepReport } from "./check/sweep.ts";
+export type { Case, Step } from "./generate/Case.ts";
+export { plugin } from "./plugin/plugin.ts";
+export { defineProvider } from "./provider/defineProvider.ts";
+export type { Provider, ProviderSource } from "./provider/Provider.ts";
+export type { BlockDefinition, ProviderDefinition, ResourceDefinition, Values } from "./provider/ProviderDefinition.ts";
+export type { Provisioner } from "./provider/Provisioner.ts";
+export { Rejection } from "./provider/Rejection.ts";
+export { formatReport } from "./report/formatReport.ts";
+export { UsageError } from "./values/UsageError.ts";
+export { isUnknown, unknown, type Value } from "./values/Value.ts";

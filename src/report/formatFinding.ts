@@ -1,0 +1,57 @@
+import picocolors from "picocolors";
+import type { Detail, Finding } from "../check/Report.ts";
+import { formatCase } from "./formatCase.ts";
+
+export interface TextOptions {
+  /** Default false. */
+  color?: boolean;
+  /** Gives the command that finds this again. */
+  rerun?: (finding: Finding) => string;
+}
+
+const SHOWN_DETAILS = 6;
+const SHOWN_OUTPUT_LINES = 14;
+const SHOWN_PATHS = 12;
+
+/** Text from a provider must not move the cursor or, in a CI log, pass for a command of the runner. */
+export function printable(text: string): string {
+  return text
+    .replace(/[^\P{Cc}\n\t]/gu, (sign) => `\\x${sign.charCodeAt(0).toString(16).padStart(2, "0")}`)
+    .replace(/^(\s*):(?=:)/gm, "$1\\:");
+}
+
+export function indent(lines: string[], by = "  "): string[] {
+  return lines.flatMap((line) => line.split("\n")).map((line) => (line ? by + line : line));
+}
+
+/** The first `count` items, then a line that says how many more there are. */
+export function atMost(items: string[], count: number): string[] {
+  return items.length > count + 1 ? [...items.slice(0, count), `… and ${items.length - count} more`] : items;
+}
+
+function formatDetail({ path, message, expected, actual }: Detail, [left, right]: [string, string]): string {
+  const width = Math.max(left.length, right.length) + 2;
+  const values =
+    expected === undefined ? [] : [`${left}:`.padEnd(width) + expected, `${right}:`.padEnd(width) + actual];
+  return [[path, message].filter(Boolean).join(": "), ...indent(values)].join("\n");
+}
+
+/** What broke, the smallest steps, the values that differ and how to see it again. A warning gets less room. */
+export function formatFinding(finding: Finding, { color = false, rerun }: TextOptions = {}): string {
+  const { bold, dim, red, yellow } = picocolors.createColors(color);
+  const { rule, severity, resource, path, paths, flaky, details, output, release, unknownCreates = [] } = finding;
+  const brief = severity === "warning" && !flaky;
+  const place = bold([resource, brief ? "" : path].filter(Boolean).join("."));
+  const heading = `${(severity === "error" ? red : yellow)(`${severity} ${rule}`)}  ${place}${release ? dim(`  (from ${release})`) : ""}`;
+  const body = [finding.message];
+  if (flaky) body.push(`Flaky: it showed in ${flaky.failed} of ${flaky.runs} runs.`);
+  if (brief && paths.length > 0) body.push(`In: ${atMost(paths, SHOWN_PATHS).join(", ")}`);
+  if (finding.case) body.push(...formatCase(finding.case));
+  const shown = details.map((detail) => formatDetail(detail, finding.sides ?? ["expected", "actual"]));
+  body.push(...(brief ? shown.slice(0, 1) : atMost(shown, rule === "leak" ? Infinity : SHOWN_DETAILS)));
+  if (output) body.push(...indent(atMost(output.split("\n"), brief ? 2 : SHOWN_OUTPUT_LINES), "| "));
+  if (unknownCreates.length > 0)
+    body.push("These creates gave no answer, and may have left objects:", ...indent(unknownCreates));
+  const again = !brief && finding.case && rerun ? [dim(`Rerun: ${rerun(finding)}`)] : [];
+  return [heading, ...indent([...body.map(printable), ...again])].join("\n");
+}

@@ -1,0 +1,53 @@
+import picocolors from "picocolors";
+import type { BaselineEntry, Finding, Report } from "../check/Report.ts";
+import { formatFinding, indent, printable, type TextOptions } from "./formatFinding.ts";
+import { count, formatResource } from "./formatResource.ts";
+
+/** With more types than this, each gets one line. */
+const DETAILED_TYPES = 50;
+
+export function formatEntry({
+  rule,
+  resource,
+  path,
+  cause,
+}: Pick<BaselineEntry | Finding, "rule" | "resource" | "path" | "cause">): string {
+  return `${rule} ${[resource, path].filter(Boolean).join(".")}${cause ? ` (${cause})` : ""}`;
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [printable([title, ...indent(lines)].join("\n"))] : [];
+}
+
+/** A whole report as text. The errors come last, just above the verdict, where a terminal leaves them in view. */
+export function formatReport(report: Report, options: TextOptions = {}): string {
+  const { bold, green, red } = picocolors.createColors(options.color ?? false);
+  const { findings, resources } = report;
+  const [errors, warnings] = [
+    findings.filter(({ severity }) => severity === "error"),
+    findings.filter(({ severity }) => severity !== "error"),
+  ];
+  const types = resources.map((resource) => formatResource(resource));
+  const sequences = resources.reduce((sum, resource) => sum + resource.sequences, 0);
+  const verdict = report.interrupted ? red("Interrupted") : report.ok ? green("Passed") : red("Failed");
+  return [
+    (types.length > DETAILED_TYPES ? types.map((text) => text.split("\n", 1)[0]) : types).join("\n"),
+    ...section("Not checked:", report.notChecked),
+    ...section(
+      "Faults of the released side, which do not count against the candidate:",
+      report.releaseFindings
+        .filter(({ severity }) => severity === "error")
+        .map((finding) => formatFinding({ ...finding, output: undefined })),
+    ),
+    ...section(
+      "Accepted in the baseline:",
+      report.baselined.map((finding) => `${formatEntry(finding)}: ${finding.reason}`),
+    ),
+    ...section("Stale in the baseline, since nothing matched:", report.staleBaseline.map(formatEntry)),
+    ...[...warnings, ...errors].map((finding) => formatFinding(finding, options)),
+    `${bold(verdict)}: ${count(errors.length, "error")} and ${count(warnings.length, "warning")} in ${count(sequences, "sequence")} ` +
+      `(${report.seconds.toFixed(1)} s, seed ${report.seed})`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

@@ -1,0 +1,2 @@
+export { describeProvider } from "./describeProvider.ts";
+export type { TestOptions } from "./reportTest.ts";
