@@ -149,6 +149,13 @@ test("a block that only a validator requires is added, and a value inside a set 
   expect(first).toEqual({ rule: [{ effect: "deny", note: "a" }] });
 });
 
+test("words of a rule that the config does not break teach no rule", async () => {
+  const wording = "At least one attribute out of [upper,lower] must be specified as true";
+  const validate = ({ upper, lower }) => [upper === false && lower === false && error("upper", wording)];
+  const configs = configsIn(await harness({ upper: optional("bool"), lower: optional("bool") }, { validate }).run(80));
+  expect(configs.slice(-60)).toContainEqual({});
+});
+
 test("a number that must cover others is raised with them", async () => {
   const validate = ({ length, min_upper }) => [
     length < min_upper && error("length", `Attribute length value must be at least sum of min_upper, got: ${length}`),

@@ -11,6 +11,7 @@ import { transitionsBetween } from "./Transitions.ts";
 import { UNIQUE } from "./unique.ts";
 
 const MAGNITUDES = [10, 64, 1000, 1e6, 2 ** 31, 2 ** 53];
+const OTHER = "another ordinary value";
 const MAX_PATTERNS = 200;
 /** How many probes of the sweep may go where merely setting or changing an attribute was at fault. */
 const PASSES = 4;
@@ -31,7 +32,8 @@ function traitsOf(slot: Slot, value: Input): string[] {
   if (!slot.isLeaf) return slot.isCollection ? ([["empty"], []][entriesOf(value).length] ?? ["several"]) : [];
   if (typeof value === "boolean") return [String(value)];
   const [first = null, second] = tameLeaves(slot);
-  if (equal(value, first) || (equal(value, second) && !slot.facts.options)) return [];
+  if (equal(value, first)) return [];
+  if (equal(value, second) && !slot.facts.options) return [OTHER];
   let traits: string[] = [];
   if (isNumber(value)) {
     traits = MAGNITUDES.filter((size) => compareNumbers(value, size) >= 0 || compareNumbers(value, -size) <= 0).map(
@@ -79,7 +81,11 @@ export class Avoided {
   }
 
   add(sequence: Case): void {
-    const features = [...featuresOf(this.#root, sequence)].sort();
+    const all = featuresOf(this.#root, sequence);
+    // A change needs some second value, and any will do.
+    const features = [...all]
+      .filter((one) => !one.endsWith(OTHER) || !all.has(one.replace(`=${OTHER}`, " change on update")))
+      .sort();
     const key = features.join("\n");
     if (features.length === 0 || this.#patterns.has(key) || this.#patterns.size >= MAX_PATTERNS) return;
     this.#patterns.set(key, { features, passes: key.includes("=") ? 0 : PASSES * (features.length > 1 ? 1 : 2) });

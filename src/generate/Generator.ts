@@ -56,6 +56,8 @@ export interface Generator {
   observe(sequence: Case, results: StepResult[]): void;
   /** Steers away from whatever makes this shrunk case faulty or slow. */
   avoid(sequence: Case): void;
+  /** True if the sequence has all that makes one of the avoided cases faulty, so that shrinking it shows nothing new. */
+  explains(sequence: Case): boolean;
   /** Simpler sequences, boldest first. Each is as safe to run as a generated one. */
   shrink(sequence: Case): Iterable<Case>;
   coverage(): Coverage;

@@ -1,6 +1,6 @@
 import type { InputObject } from "../values/Input.ts";
 import type { Complaint } from "./Complaint.ts";
-import { getAt, placesOf, startsWith, type Place } from "./places.ts";
+import { entriesOf, getAt, placesOf, startsWith, type Place } from "./places.ts";
 import { isRequired } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
 import { isOpen, placeFor, put, tameValue } from "./tameValue.ts";
@@ -53,14 +53,15 @@ function effort(slot: Slot): number {
 export class Relations {
   readonly #relations = new Map<string, Relation>();
 
-  /** True if the complaint states a rule, whether new or not. */
-  learn(complaint: Complaint): boolean {
+  /** True if the complaint states a rule, new or not, that the config breaks. Like words are used of other matters. */
+  learn(complaint: Complaint, config: InputObject): boolean {
     const relation = readRelation(complaint);
     if (!relation) return false;
     const { rule, slots } = relation;
     const paths = slots.map(({ path }) => path);
     let scope = slots[0]?.parent as Slot;
     while (scope.kind !== "object" || !slots.every((slot) => scope.holds(slot))) scope = scope.parent as Slot;
+    if (placesOf(config, scope).every((place) => !isBroken(rule, membersOf(config, slots, place)))) return false;
     const key = [rule, rule === "needs" && paths[0], ...paths.sort()].join(" ");
     if (this.#relations.size < MAX_RELATIONS) this.#relations.set(key, { rule, slots, scope });
     return true;
@@ -88,30 +89,45 @@ export class Relations {
   }
 }
 
-function settleOne(config: InputObject, { rule, slots }: Relation, scope: Place, keep: Place[]): InputObject {
-  const members = slots.map((slot) => {
+interface Member {
+  slot: Slot;
+  place: Place;
+  isSet: boolean;
+}
+
+function membersOf(config: InputObject, slots: Slot[], scope: Place): Member[] {
+  return slots.map((slot) => {
     const place = placeFor(config, slot, scope);
     const value = getAt(config, place) ?? null;
-    const isSet = value !== null && !(slot.traits.block && Array.isArray(value) && value.length === 0);
-    return { slot, place, isSet, isKept: keep.some((kept) => startsWith(kept, place)) };
+    return { slot, place, isSet: value !== null && !(slot.traits.block && entriesOf(value).length === 0) };
   });
-  type Member = (typeof members)[number];
+}
+
+function isBroken(rule: Rule, members: Member[]): boolean {
+  const count = members.filter(({ isSet }) => isSet).length;
+  if (rule === "needs") return members[0]?.isSet === true && count < members.length;
+  if (rule === "together") return count > 0 && count < members.length;
+  return (count === 0 && rule !== "atMostOne") || (count > 1 && rule !== "atLeastOne");
+}
+
+function settleOne(config: InputObject, { rule, slots }: Relation, scope: Place, keep: Place[]): InputObject {
+  const members = membersOf(config, slots, scope);
+  if (!isBroken(rule, members)) return config;
+  const isKept = ({ place }: Member): boolean => keep.some((kept) => startsWith(kept, place));
+  const canAdd = ({ slot }: Member): boolean => isOpen(slot) && tameValue(slot) !== undefined;
   const add = (result: InputObject, { slot, place }: Member): InputObject => put(result, slot, place, tameValue(slot));
   const remove = (result: InputObject, { slot, place }: Member): InputObject => put(result, slot, place, undefined);
   const [set, unset] = [members.filter(({ isSet }) => isSet), members.filter(({ isSet }) => !isSet)];
-  const canAdd = ({ slot }: Member): boolean => isOpen(slot) && tameValue(slot) !== undefined;
 
   if (rule === "needs" || rule === "together") {
-    if (unset.length === 0 || !(rule === "needs" ? members[0]?.isSet : set.length > 0)) return config;
-    if (unset.every((member) => canAdd(member) && !member.isKept)) return unset.reduce(add, config);
+    if (unset.every((member) => canAdd(member) && !isKept(member))) return unset.reduce(add, config);
     return (rule === "needs" ? set.slice(0, 1) : set).reduce(remove, config);
   }
-  if (set.length === 0 && rule !== "atMostOne") {
-    const cost = ({ slot, isKept }: Member): number => effort(slot) + (isKept ? 100 : 0);
+  if (set.length === 0) {
+    const cost = (member: Member): number => effort(member.slot) + (isKept(member) ? 100 : 0);
     const choice = unset.sort((a, b) => cost(a) - cost(b)).find(canAdd);
     return choice ? add(config, choice) : config;
   }
-  if (set.length < 2 || rule === "atLeastOne") return config;
-  const stays = set.find(({ slot }) => isRequired(slot)) ?? set.findLast(({ isKept }) => isKept) ?? set[0];
+  const stays = set.find(({ slot }) => isRequired(slot)) ?? set.findLast(isKept) ?? set[0];
   return set.filter((member) => member !== stays).reduce(remove, config);
 }

@@ -71,7 +71,7 @@ export class Repairer {
     const complaints = inFixedOrder(errors).map((error) => readComplaint(this.#root, config, error));
     return complaints.reduce((result, complaint) => {
       this.#count(complaint);
-      const isRule = this.relations.learn(complaint) && this.relations.settle(config) !== config;
+      const isRule = this.relations.learn(complaint, config) && this.relations.settle(config) !== config;
       return isRule ? result : amend(result, complaint, validator);
     }, config);
   }
@@ -116,7 +116,7 @@ export class Repairer {
     const rejection = this.#rejections.get(key) ?? {
       message: text,
       path,
-      override: `resources: { ${JSON.stringify(this.#type)}: { ${hint} } }`,
+      override: `types: { ${JSON.stringify(this.#type)}: { ${hint} } }`,
       count: 0,
     };
     rejection.count++;

@@ -6,6 +6,7 @@ import { formatsOf, roleOf } from "./roleOf.ts";
 import { isRequired } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
 import { collect, isOpen, sizeRange, tameValue } from "./tameValue.ts";
+import { isDoubtful, isTroubled } from "./trouble.ts";
 
 /** Undefined stands for "nothing valid is known". */
 type Values = Arbitrary<Input | undefined>;
@@ -26,8 +27,13 @@ function oneOf(list: () => Input[]): Values {
 
 function freeValues(slot: Slot): Values {
   const isFree = (): boolean => !slot.facts.options && (slot.kind === "number" || formatsOf(slot).length === 0);
+  const isName = slot.setting.backend && roleOf(slot).naming;
   const free: Arbitrary<Input> =
-    slot.kind === "number" ? (roleOf(slot).size ? SMALL : WIDE) : TEXT.map((text) => asText(slot, text));
+    slot.kind === "number"
+      ? roleOf(slot).size
+        ? SMALL
+        : WIDE
+      : TEXT.map((text) => asText(slot, isName ? text.replace(/\W/gu, "_") : text));
   return free.map((value) => (isFree() && isViable(slot, value) ? value : undefined));
 }
 
@@ -61,15 +67,6 @@ function objects(slot: Slot): Values {
   });
 }
 
-/** True if setting the slot has so far only made plans and applies fail. */
-export function isTroubled(slot: Slot): boolean {
-  if (slot.isCollection) return isTroubled(slot.element);
-  const { strikes, applied, failed } = slot.facts;
-  if (strikes < 2 || slot.isPinned) return false;
-  const best = slot.isLeaf ? (tameLeaves(slot)[0] ?? null) : null;
-  return !applied.has(best) && (strikes >= 6 || failed.has(best));
-}
-
 /** The values of a slot of any type and nesting. It reads the facts at each draw, so it follows what is learnt. */
 export function arbitraryOf(slot: Slot): Values {
   let arbitrary = arbitraries.get(slot);
@@ -79,7 +76,7 @@ export function arbitraryOf(slot: Slot): Values {
     const ordinary = slot.isLeaf ? leaves(slot) : slot.isCollection ? collections(slot) : objects(slot);
     arbitrary = fc
       .oneof({ arbitrary: ordinary, weight: 4 }, { arbitrary: oneOf(() => edgeValues(slot)), weight: 1 })
-      .map((value) => value ?? tameValue(slot));
+      .map((value) => (value === undefined || isDoubtful(slot, value) ? tameValue(slot) : value));
   }
   arbitraries.set(slot, arbitrary);
   return arbitrary;

@@ -97,6 +97,10 @@ class LearningGenerator implements Generator {
     for (const slot of this.#fields) slot.facts.derived = {};
   }
 
+  explains(sequence: Case): boolean {
+    return this.#avoided.bars(sequence, false);
+  }
+
   shrink(sequence: Case): Iterable<Case> {
     return shrinkCase(this.#root, this.#repairer.relations, sequence);
   }

@@ -13,7 +13,7 @@ const ABOVE_DOUBLES = toNumber(2n ** 53n + 1n);
 const INT64_MAX = toNumber(2n ** 63n - 1n);
 const SMALL_EDGES = [0, -1, 73, 256];
 /** Between a thousand and the limits of a type, a size neither fails fast nor finishes soon. */
-const SIZE_EDGES = [...SMALL_EDGES, 1.5, 1025, toNumber(-(2n ** 63n)), INT64_MAX];
+const SIZE_EDGES = [...SMALL_EDGES, 1.5, 1025, INT64_MAX];
 const NUMBER_EDGES = [
   ...SMALL_EDGES,
   3_000_000,
@@ -103,9 +103,17 @@ function tameStrings(slot: Slot): Input[] {
   ];
 }
 
-function tameNumbers({ facts: { min, max, suggested } }: Slot): Input[] {
+function tameNumbers(slot: Slot): Input[] {
+  const { min, max, suggested } = slot.facts;
   const above = typeof min === "number" ? [min, min + 1] : [];
-  return [...suggested, 1, 2, ...above, ...[min, max].filter((bound) => bound !== undefined)];
+  return [
+    ...suggested,
+    ...(roleOf(slot).upper ? [3, 4] : []),
+    1,
+    2,
+    ...above,
+    ...[min, max].filter((bound) => bound !== undefined),
+  ];
 }
 
 /** Ordinary values for a primitive or dynamic slot, likeliest first. */
@@ -165,7 +173,12 @@ function stringEdges(slot: Slot, tame: Input[]): Input[] {
   const formatted = [...documentEdges(first), ...formats.flatMap((format) => format.edges ?? [])];
   const lengths = [facts.min, facts.max].flatMap((length) => ofLength(slot, length).slice(0, 1));
   const isStructured = formatted.length > 0 && formats[0]?.id !== "file";
-  const text = TEXT_EDGES.slice(1, isStructured ? 2 : undefined).map((edge) => asText(slot, edge));
+  // A name that the provider fails to quote makes an object that it cannot delete.
+  const isName = slot.setting.backend && roleOf(slot).naming;
+  const usable = TEXT_EDGES.slice(1, isStructured ? 2 : undefined).filter(
+    (edge) => !isName || /^[\p{L}\d]+$/u.test(edge),
+  );
+  const text = usable.map((edge) => asText(slot, edge));
   const padded = typeof first === "string" && first.length > 40 ? [first.trim(), `${first}\n`] : [];
   const words = roleOf(slot).words;
   return [...facts.seen.flatMap(otherCases), "", ...formatted, ...words, ...spellings, ...padded, ...lengths, ...text];

@@ -15,6 +15,8 @@ export interface Role {
   naming: boolean;
   /** A number that is likely to set how much work is done. */
   size: boolean;
+  /** The upper end of a range. */
+  upper: boolean;
   /** A host whose port is another attribute, or that port. */
   paired: boolean;
   /** Setting it could leave an object behind or send a request astray, so only a user may. */
@@ -29,6 +31,7 @@ const DESCRIPTIVE = new RegExp(
 );
 const NAMING = /(^|_)(name|id|identifier|slug|username|bucket)$/;
 const SIZE = /(^|_)(length|len|count|size|bits?|bytes|rounds|iterations|cost|replicas|sleep|wait|delay)(_|$)|^min_/;
+const UPPER = /^(max|maximum|to|end|high|last)(_|$)|_(max|maximum|to|end)$/;
 const PORT = /(^|_)port$/;
 const KEEPS_OBJECT =
   /(skip|prevent|disable|no)_(on_)?(drop|destroy|delet)|(delet(e|ion)|termination|destroy)_(protect|policy)|(^|_)(retain|keep|abandon)(_|$)|^protected$/;
@@ -90,6 +93,7 @@ export function roleOf(slot: Slot): Role {
     descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(slot.name),
     naming,
     size: SIZE.test(slot.name),
+    upper: UPPER.test(slot.name),
     paired: isPaired(slot),
     // SDKv2 declares the ID of every resource optional, although no config may set it.
     reserved: (slot.path === "id" && computed === true) || (slot.setting.backend && strays),

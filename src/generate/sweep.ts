@@ -1,6 +1,6 @@
 import type { Input } from "../values/Input.ts";
 import { toNumber } from "../values/numbers.ts";
-import { isTroubled } from "./arbitraryOf.ts";
+import { isPicky, isTroubled } from "./trouble.ts";
 import { edgeValues } from "./edgeValues.ts";
 import { isViable, shifted } from "./leafValues.ts";
 import { entriesOf, setAt } from "./places.ts";
@@ -29,7 +29,8 @@ export function removeElement(slot: Slot, position: number): Change {
 }
 
 const TOGETHER = [toNumber(2n ** 53n + 1n), -3, toNumber(2n ** 63n - 3n), 0];
-const UPPER = /(^|_)(max|maximum|to|end|upper|high|last)(_|$)/;
+
+const isMain = (slot: Slot): boolean => !slot.parent?.parent && isRequired(slot);
 
 function siblingGroups(slots: Slot[]): Slot[][] {
   const groups = new Map<Slot | undefined, Slot[]>();
@@ -46,7 +47,7 @@ function* together(fields: Slot[]): Iterable<Sketch> {
     for (const flag of [false, true]) yield [all(flags, () => flag), all(flags, () => !flag)];
   }
   for (const numbers of siblingGroups(free.filter((slot) => slot.kind === "number" && !roleOf(slot).size))) {
-    for (const low of TOGETHER) yield [all(numbers, ({ name }) => (UPPER.test(name) ? shifted(low, 2) : low))];
+    for (const low of TOGETHER) yield [all(numbers, (slot) => (roleOf(slot).upper ? shifted(low, 2) : low))];
   }
 }
 
@@ -65,14 +66,16 @@ function* resizes(slot: Slot): Iterable<Sketch> {
 
 /** The next edge of each slot. Lists are read afresh each time, since edges are learnt on the way. */
 function* edgeRound(fields: Slot[], used: [Slot, Input][]): Iterable<Sketch> {
-  for (const slot of fields) {
+  // What is required is what a resource is about, so it has two turns.
+  for (const slot of [...fields, ...fields.filter(isMain)]) {
     const { swept } = slot.facts;
-    if (!isOpen(slot) || swept.full || (isTroubled(slot) && swept.size >= 3)) continue;
+    if (!isOpen(slot) || swept.full || (isPicky(slot) && swept.size >= 4)) continue;
     const edge = edgeValues(slot).find((value) => !swept.has(value));
     if (edge === undefined) continue;
     swept.add(edge);
     used.push([slot, edge]);
-    yield [[exactly(slot, edge)], [slot.setting.dice.chance(0.5) && !isRequired(slot) ? unset(slot) : change(slot)]];
+    const away = slot.setting.dice.chance(0.5) && !isRequired(slot) ? unset(slot) : change(slot);
+    yield [[exactly(slot, edge)], [away], ...(isMain(slot) ? [[exactly(slot, edge)]] : [])];
   }
 }
 
@@ -103,10 +106,7 @@ export function* sweep(fields: Slot[]): Generator<Sketch> {
   yield* edgeRound(fields, used);
   yield* edgeRound(fields, used);
   // One attribute often decides what a change of another means.
-  const [outer, required] = [
-    optional.filter(({ parent }) => !parent?.parent),
-    fields.filter((slot) => !slot.parent?.parent && isRequired(slot)),
-  ];
+  const [outer, required] = [optional.filter(({ parent }) => !parent?.parent), fields.filter(isMain)];
   for (const main of required.slice(0, 4))
     yield* each((slot) => [[set(slot), change(main)], [unknown(change(main))], [change(main)]], outer);
   while (used.length > 0) {

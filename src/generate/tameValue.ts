@@ -61,11 +61,11 @@ export function tameValue(slot: Slot, variant = 0): Input | undefined {
     : (Object.fromEntries(entries) as InputObject);
 }
 
-/** An ordinary value other than the current one, if there is one. */
+/** An ordinary value other than the current one, if there is one that has not failed. */
 export function otherValue(slot: Slot, current: Input | undefined): Input | undefined {
   for (let variant = 0; variant < 3; variant++) {
     const value = tameValue(slot, variant);
-    if (value !== undefined && !equal(value, current)) return value;
+    if (value !== undefined && !equal(value, current) && !slot.facts.failed.has(value)) return value;
   }
   return undefined;
 }

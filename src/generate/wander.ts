@@ -1,10 +1,11 @@
-import { arbitraryOf, isTroubled } from "./arbitraryOf.ts";
+import { arbitraryOf } from "./arbitraryOf.ts";
 import { isRequired } from "./safety.ts";
 import type { Change, Sketch } from "./Sketch.ts";
 import type { Slot } from "./Slot.ts";
 import { change, removeElement, set, unset } from "./sweep.ts";
 import { isOpen } from "./tameValue.ts";
 import type { Transitions } from "./Transitions.ts";
+import { isTroubled } from "./trouble.ts";
 
 const DENSITIES = [0.1, 0.25, 0.5, 0.8];
 const MAX_SET = 12;
