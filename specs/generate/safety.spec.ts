@@ -130,7 +130,7 @@ test("with a backend, an example keeps its URL path and enum, and the ID in its 
   );
   expect(configs[1]).toEqual({ path: "/things", data: `{"id":"${UNIQUE}1","link":"/other"}`, flavour: "mint" });
   expect(valuesOf(configs, "data").filter((text) => !text.includes(UNIQUE))).toEqual([]);
-  expect(valuesOf(configs, "data")).toContain(`{"id":"${UNIQUE}1","link":"/other","edge":null}`);
+  expect(valuesOf(configs, "data")).toContain(`{"id":"${UNIQUE}1","link":"/other","plain":1,"edge":null}`);
 });
 
 test.for([

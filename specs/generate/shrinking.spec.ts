@@ -84,6 +84,14 @@ test("a fault that is avoided is not met again, and its attribute is still explo
   expect(configs).toContainEqual({ size: 1, note: "" });
 });
 
+test("of a slow case only the costly value is avoided", async () => {
+  const { run, generator } = harness(SCHEMA);
+  await run(1);
+  generator.avoid(applies({ ...BUSY, size: 3_000_000 }), true);
+  expect(generator.explains(applies({ size: 2 ** 31 }))).toBe(true);
+  expect(generator.explains(applies(BUSY))).toBe(false);
+});
+
 test("once one size has proved costly, all sizes stay small", async () => {
   const { run, generator } = harness({ length: required("number"), item_count: optional("number") });
   await run(1);

@@ -1,7 +1,8 @@
 import type { Case } from "../generate/Case.ts";
 import { isCostly } from "../generate/costly.ts";
 import type { Generator } from "../generate/Generator.ts";
-import { RESHRINKS, SHRINK, SHRINK_COSTLY } from "./generation.ts";
+import { triggersOf } from "../generate/triggersOf.ts";
+import { RESHRINKS, SHRINK, SHRINK_HANG } from "./generation.ts";
 import type { Mode, Sighting } from "./runSequence.ts";
 import { shrink } from "./shrink.ts";
 import { isHang, type Trial, type Trials } from "./Trials.ts";
@@ -22,6 +23,12 @@ function upTo(sequence: Case, step: number): Case {
   return { ...sequence, steps: sequence.steps.slice(0, step + 1) };
 }
 
+/** A diff shows in one attribute for many reasons, so there the kind of value that brings it on is the cause. */
+function causeOf({ rule, cause }: Sighting, sequence: Case): string | undefined {
+  const [trigger] = rule === "perpetual-diff" ? triggersOf(sequence) : [];
+  return cause ?? (trigger && `with ${trigger}`);
+}
+
 /** Turns the sightings of one type into findings: each distinct one once, confirmed and shrunk. */
 export class Investigator {
   readonly findings: (Sighting & { case: Case })[] = [];
@@ -30,6 +37,7 @@ export class Investigator {
   readonly #trials: Trials;
   readonly #overtime: () => boolean;
   readonly #known = new Map<string, Sighting | "reuse">();
+  readonly #reshrinks = new Map<Sighting, number>();
 
   constructor(trials: Trials, overtime: () => boolean) {
     this.#trials = trials;
@@ -45,16 +53,7 @@ export class Investigator {
       if (mark === undefined) await this.#seenAgain(trial, sighting, counted, generator);
       else counted.add(await this.#investigate(trial, sighting, mark, fresh, generator));
     }
-    if (generator && trial.slowStep !== undefined) {
-      const slow = async (sequence: Case): Promise<{ result?: true; hung: boolean } | "stop"> => {
-        if (this.#trials.exhausted || this.#overtime()) return "stop";
-        const hung =
-          isCostly(sequence) && (await this.#trials.run(sequence, { impatient: true })).slowStep !== undefined;
-        return { result: hung || undefined, hung };
-      };
-      const start = { sequence: upTo(trial.sequence, trial.slowStep), result: true as const };
-      generator.avoid((await shrink(start, (sequence) => generator.shrink(sequence), slow, SHRINK_COSTLY)).sequence);
-    }
+    if (trial.slowStep !== undefined) generator?.avoid(upTo(trial.sequence, trial.slowStep), true);
   }
 
   /** What only looked flaky gets a few more chances, since another sequence may show it for certain. */
@@ -71,11 +70,30 @@ export class Investigator {
     if (counted.size === counted.add(finding).size) return;
     finding.occurrences++;
     this.#keepUnknownCreates(finding, trial);
-    const reshrinks = isHang(sighting) ? 1 : RESHRINKS;
-    if (!generator || finding.severity !== "error" || finding.occurrences > reshrinks + 1 || trial.leaked) return;
+    if (finding.severity !== "error" || trial.leaked) return;
     const seen: Trial[] = [];
-    generator.avoid((await this.#shrink(trial.sequence, sighting, mark, false, generator, seen)).sequence);
+    let { sequence } = trial;
+    if (generator) {
+      const reshrinks = this.#reshrinks.get(finding) ?? 0;
+      if (reshrinks >= (isHang(sighting) ? 1 : RESHRINKS) || generator.explains(upTo(sequence, sighting.step))) return;
+      this.#reshrinks.set(finding, reshrinks + 1);
+      ({ sequence } = await this.#shrink(sequence, sighting, mark, false, generator, seen));
+      generator.avoid(sequence);
+    }
+    await this.#addIfOtherCause(sighting, mark, sequence, seen);
     this.#keepUnknownCreates(finding, ...seen);
+  }
+
+  async #addIfOtherCause(sighting: Sighting, mark: string, sequence: Case, seen: Trial[]): Promise<void> {
+    const cause = causeOf(sighting, sequence);
+    const isReported = this.findings.some(
+      (other) => other.cause === cause && marksOf({ ...other, cause: sighting.cause }).includes(mark),
+    );
+    if (sighting.rule !== "perpetual-diff" || isReported || this.#trials.exhausted) return;
+    const trial = await this.#trials.run(sequence, CONFIRM);
+    seen.push(trial);
+    const confirmed = trial.sightings.find((other) => marksOf(other).includes(mark));
+    if (confirmed) this.findings.push({ ...confirmed, cause, case: sequence });
   }
 
   async #investigate(
@@ -90,16 +108,21 @@ export class Investigator {
       seen.push(await this.#trials.run(sequence, mode));
       return seen.at(-1)?.sightings.find((other) => marksOf(other).includes(mark));
     };
-    let best = { sequence: trial.sequence, result: sighting };
+    const start =
+      generator && sighting.step < trial.sequence.steps.length - 1
+        ? upTo(trial.sequence, sighting.step)
+        : trial.sequence;
+    let best = { sequence: start, result: sighting };
     let flaky: Sighting["flaky"];
 
-    const confirmed = this.#trials.exhausted ? undefined : await rerun(trial.sequence, CONFIRM);
+    const confirmed = this.#trials.exhausted ? undefined : await rerun(start, CONFIRM);
     if (confirmed) {
       best.result = confirmed;
       if (generator && !(trial.leaked && this.#trials.leaksMatter)) {
-        const needsFresh = fresh && !(await rerun(trial.sequence, {}));
-        const small = await this.#shrink(trial.sequence, confirmed, mark, needsFresh, generator, seen);
-        const result = this.#trials.exhausted ? undefined : await rerun(small.sequence, CONFIRM);
+        const needsFresh = fresh && !(await rerun(start, {}));
+        const small = await this.#shrink(start, confirmed, mark, needsFresh, generator, seen);
+        const result =
+          this.#trials.exhausted || small.sequence === start ? undefined : await rerun(small.sequence, CONFIRM);
         if (result) best = { sequence: small.sequence, result };
         if (sighting.severity === "error") generator.avoid(best.sequence);
       }
@@ -108,8 +131,8 @@ export class Investigator {
     } else {
       flaky = { failed: 1, runs: 2 };
       for (; flaky.runs <= RERUNS && !this.#trials.exhausted; flaky.runs++)
-        if (await rerun(trial.sequence, CONFIRM)) flaky.failed++;
-      if (flaky.failed === 1 && !fresh && (await rerun(trial.sequence, { alone: true }))) {
+        if (await rerun(start, CONFIRM)) flaky.failed++;
+      if (flaky.failed === 1 && !fresh && (await rerun(start, { alone: true }))) {
         // Core never reuses a process, so this is no fault: an honest cache, most likely.
         this.needsFresh = true;
         for (const one of marksOf(sighting)) if (!this.#known.has(one)) this.#known.set(one, "reuse");
@@ -122,6 +145,7 @@ export class Investigator {
     const finding = {
       ...result,
       path,
+      cause: causeOf(result, sequence),
       case: sequence,
       flaky,
       unknownCreates: undefined,
@@ -151,9 +175,15 @@ export class Investigator {
     generator: Generator,
     seen: Trial[],
   ): Promise<{ sequence: Case }> {
+    // A case must not slip into another fault that looks the same.
+    const isKnown = this.#known.has(mark) && sighting.severity === "error" && !generator.explains(sequence);
+    const triggers = triggersOf(sequence);
+    const slips = (candidate: Case): boolean =>
+      sighting.rule === "perpetual-diff" &&
+      ((isKnown && generator.explains(candidate)) || triggersOf(candidate).some((one) => !triggers.includes(one)));
     const candidates = function* (current: Case): Iterable<Case> {
       yield upTo(current, sighting.step);
-      yield* generator.shrink(current);
+      for (const candidate of generator.shrink(current)) if (!slips(candidate)) yield candidate;
     };
     return shrink(
       { sequence, result: sighting },
@@ -168,7 +198,7 @@ export class Investigator {
         const result = trial.sightings.find((other) => marksOf(other).includes(mark));
         return { result, hung: trial.slowStep !== undefined || trial.sightings.some(isHang) };
       },
-      SHRINK,
+      isHang(sighting) ? SHRINK_HANG : SHRINK,
     );
   }
 

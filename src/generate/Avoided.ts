@@ -16,6 +16,12 @@ const MAX_PATTERNS = 200;
 /** How many probes of the sweep may go where merely setting or changing an attribute was at fault. */
 const PASSES = 4;
 
+interface Pattern {
+  features: string[];
+  isBroad: boolean;
+  passes: number;
+}
+
 function textTraits(text: string): string[] {
   const rest = text.replaceAll(UNIQUE, "");
   const marks =
@@ -74,32 +80,43 @@ function featuresOf(root: Slot, sequence: Case): Set<string> {
 /** The faults found so far, each as the features of its shrunk case. A case with them all would only find it again. */
 export class Avoided {
   readonly #root: Slot;
-  readonly #patterns = new Map<string, { features: string[]; passes: number }>();
+  readonly #patterns = new Map<string, Pattern>();
 
   constructor(root: Slot) {
     this.#root = root;
   }
 
-  add(sequence: Case): void {
+  /** With `culprits`, only the values of those slots count. */
+  add(sequence: Case, culprits?: Slot[]): void {
     const all = featuresOf(this.#root, sequence);
+    for (const feature of all) if (culprits?.every(({ path }) => !feature.startsWith(`${path}=`))) all.delete(feature);
     // A change needs some second value, and any will do.
     const features = [...all]
       .filter((one) => !one.endsWith(OTHER) || !all.has(one.replace(`=${OTHER}`, " change on update")))
       .sort();
     const key = features.join("\n");
     if (features.length === 0 || this.#patterns.has(key) || this.#patterns.size >= MAX_PATTERNS) return;
-    this.#patterns.set(key, { features, passes: key.includes("=") ? 0 : PASSES * (features.length > 1 ? 1 : 2) });
+    this.#patterns.set(key, { features, isBroad: !key.includes("="), passes: PASSES });
   }
 
-  /** True if the case should not be run. A `probe` is let through now and then, so that a broad fault hides no other. */
+  explains(sequence: Case): boolean {
+    return this.#matches(sequence).length > 0;
+  }
+
+  /** True if the case should not be run. A fault that needs no odd value is so broad that it may hide others. */
   bars(sequence: Case, probe: boolean): boolean {
-    if (this.#patterns.size === 0) return false;
-    const own = featuresOf(this.#root, sequence);
-    const matches = [...this.#patterns.values()].filter(({ features }) =>
-      features.every((feature) => own.has(feature)),
-    );
-    if (!probe || matches.some(({ passes }) => passes === 0)) return matches.length > 0;
+    const matches = this.#matches(sequence);
+    if (matches.length === 0) return false;
+    if (!matches.every(({ isBroad }) => isBroad)) return true;
+    if (!probe) return !this.#root.setting.dice.chance(0.05);
+    if (matches.some(({ passes }) => passes === 0)) return true;
     for (const match of matches) match.passes--;
     return false;
+  }
+
+  #matches(sequence: Case): Pattern[] {
+    if (this.#patterns.size === 0) return [];
+    const own = featuresOf(this.#root, sequence);
+    return [...this.#patterns.values()].filter(({ features }) => features.every((feature) => own.has(feature)));
   }
 }

@@ -54,8 +54,8 @@ export interface Generator {
   next(): Promise<Case | undefined>;
   /** Learns from a run of a sequence that `next` gave. Steps that were not reached have no result. */
   observe(sequence: Case, results: StepResult[]): void;
-  /** Steers away from whatever makes this shrunk case faulty or slow. */
-  avoid(sequence: Case): void;
+  /** Steers away from whatever makes this shrunk case faulty. A `slow` case need not be shrunk: only its costly values count. */
+  avoid(sequence: Case, slow?: boolean): void;
   /** True if the sequence has all that makes one of the avoided cases faulty, so that shrinking it shows nothing new. */
   explains(sequence: Case): boolean;
   /** Simpler sequences, boldest first. Each is as safe to run as a generated one. */

@@ -89,16 +89,19 @@ class LearningGenerator implements Generator {
     });
   }
 
-  avoid(sequence: Case): void {
-    this.#avoided.add(sequence);
+  avoid(sequence: Case, slow = false): void {
     const filled = configsOf(sequence).flatMap((config) => filledIn(this.#root, config));
-    if (!filled.some(({ slot, value }) => slot.isLeaf && roleOf(slot).size && isCostlyValue(known(value)))) return;
+    const costly = filled
+      .filter(({ slot, value }) => slot.isLeaf && isCostlyValue(known(value)))
+      .map(({ slot }) => slot);
+    this.#avoided.add(sequence, slow ? costly : undefined);
+    if (!costly.some((slot) => roleOf(slot).size)) return;
     this.#root.setting.frugal = true;
     for (const slot of this.#fields) slot.facts.derived = {};
   }
 
   explains(sequence: Case): boolean {
-    return this.#avoided.bars(sequence, false);
+    return this.#avoided.explains(sequence);
   }
 
   shrink(sequence: Case): Iterable<Case> {

@@ -62,7 +62,8 @@ const FIELD_EDGES: Input[] = [
 export function documentEdges(text: Input): string[] {
   const document = parseDocument(text);
   if (!isInputObject(document)) return document ? [`${print(document, " ")}\n`] : [];
-  const [first, second, ...rest] = FIELD_EDGES.map((edge) => print({ ...document, edge }));
+  // A provider may take a document that differs only by an edge for the same one, and do nothing.
+  const [first, second, ...rest] = FIELD_EDGES.map((edge) => print({ ...document, plain: 1, edge }));
   const reversed = Object.fromEntries(Object.entries({ ...document, edge: 1 }).reverse());
   const spellings = [
     `${print(document, " ")}\n`,

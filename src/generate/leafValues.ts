@@ -1,7 +1,7 @@
 import { leavesOf, type Input } from "../values/Input.ts";
 import { compareNumbers, numberText, toNumber } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
-import { documentEdges, documentVersions } from "./documents.ts";
+import { documentEdges, documentVersions, parseDocument } from "./documents.ts";
 import { distinct, type Numeric } from "./Facts.ts";
 import { FORMATS, valuesOf, type Format } from "./formats.ts";
 import { formatsOf, roleOf } from "./roleOf.ts";
@@ -89,12 +89,16 @@ function tameStrings(slot: Slot): Input[] {
   const { facts } = slot;
   const formats = formatsOf(slot);
   const formatted = formats.flatMap((format) => formatValues(slot, format));
-  const document = facts.examples[0] ?? formatted.find((one) => !facts.refused.has(one)) ?? null;
+  // Two documents of one object, such as a body to create it and one to update it, are usually alike.
+  const isJson = formats[0]?.id === "json" && facts.examples.length === 0;
+  const siblings = isJson ? (slot.field.parent?.members ?? []).flatMap((one) => one.facts.examples) : [];
+  const given = [...facts.examples, ...siblings].find(parseDocument);
+  const document = given ?? formatted.find((one) => !facts.refused.has(one)) ?? null;
   const versions = documentVersions(document, slot.setting.backend ? `${UNIQUE}a` : "a");
   const plain = [asText(slot, "a"), asText(slot, "b"), ...ofLength(slot, facts.min)];
   const chosen = [...facts.seen, ...roleOf(slot).words];
   return [
-    ...(facts.examples.length > 0 ? versions : []),
+    ...(given ? versions : []),
     ...facts.suggested,
     ...formatted.slice(0, 1),
     ...versions,

@@ -5,7 +5,7 @@ import { parseDocument, smallerDocuments } from "./documents.ts";
 import { distinct, type Numeric } from "./Facts.ts";
 import { asText, isViable, tameLeaves } from "./leafValues.ts";
 import { entriesOf, setAt } from "./places.ts";
-import { formatsOf } from "./roleOf.ts";
+import { formatsOf, roleOf } from "./roleOf.ts";
 import type { Slot } from "./Slot.ts";
 import { UNIQUE } from "./unique.ts";
 
@@ -36,8 +36,12 @@ export function leafWeight(slot: Slot, value: Input): number {
   return 1 + Math.log2(1 + Math.abs(Number(text))) + (text.startsWith("-") ? 0.1 : 0) + (text.includes(".") ? 2 : 0);
 }
 
-function smallerNumbers(value: Numeric): Numeric[] {
-  const rungs = LADDER.filter((rung) => compareNumbers(rung, Math.abs(Number(numberText(value)))) <= 0);
+/** As a size, each rung in between would take long to try. */
+const SIZE_LADDER = [...LADDER.slice(0, 6), ...LADDER.slice(-1)];
+
+function smallerNumbers(slot: Slot, value: Numeric): Numeric[] {
+  const ladder = roleOf(slot).size ? SIZE_LADDER : LADDER;
+  const rungs = ladder.filter((rung) => compareNumbers(rung, Math.abs(Number(numberText(value)))) <= 0);
   // An exact threshold is worth finding only where it is likely to be someone's limit.
   if (typeof value !== "number" || Math.abs(value) > 100_000) return rungs;
   const whole = Math.trunc(value);
@@ -62,7 +66,7 @@ function shorterStrings(slot: Slot, value: string): string[] {
 /** Simpler primitives or dynamic values, boldest first, each safe and not known to be invalid. */
 export function simplerValues(slot: Slot, value: Input): Input[] {
   let smaller: Input[];
-  if (isNumber(value)) smaller = slot.facts.options ? [] : smallerNumbers(value);
+  if (isNumber(value)) smaller = slot.facts.options ? [] : smallerNumbers(slot, value);
   else if (typeof value === "string") smaller = shorterStrings(slot, value);
   else smaller = entriesOf(value).map(([key]) => setAt(value, [key], undefined));
   const weight = leafWeight(slot, value);
