@@ -1,0 +1,46 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Finding, Report } from "../../check/Report.ts";
+import { messageOf, UsageError } from "../../values/UsageError.ts";
+import { reproduction } from "./reproduction.ts";
+
+const MAX_NAME = 100;
+
+/** Makes a folder that did not exist, so that no earlier case, which may have been edited or committed, is lost. */
+async function newFolder(parent: string, { resource, rule, path }: Finding): Promise<string> {
+  const words = [resource, rule, path].filter(Boolean).join("-");
+  const name = words.replace(/[^\w-]+/g, "_").slice(0, MAX_NAME);
+  await mkdir(parent, { recursive: true });
+  for (let count = 1; ; count++) {
+    const folder = join(parent, count === 1 ? name : `${name}-${count}`);
+    try {
+      await mkdir(folder);
+      return folder;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+  }
+}
+
+/**
+ * Writes a new folder for each finding that has a case: `case.json`, which `--case` runs, and its reproduction for the
+ * real CLI. Resolves to the folders, by finding.
+ */
+export async function writeFindings(report: Report, directory: string): Promise<Map<Finding, string>> {
+  const folders = new Map<Finding, string>();
+  for (const finding of [...report.findings, ...report.releaseFindings]) {
+    if (!finding.case) continue;
+    const files = { "case.json": `${JSON.stringify(finding.case, null, 2)}\n`, ...reproduction(report, finding) };
+    try {
+      const folder = await newFolder(directory, finding);
+      for (const [name, content] of Object.entries(files)) {
+        await mkdir(dirname(join(folder, name)), { recursive: true });
+        await writeFile(join(folder, name), content, { mode: name === "run.sh" ? 0o777 : 0o666 });
+      }
+      folders.set(finding, folder);
+    } catch (error) {
+      throw new UsageError(`the findings could not be written to ${directory}: ${messageOf(error)}`);
+    }
+  }
+  return folders;
+}
