@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { plugin } from "../../src/plugin/plugin.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CACHE = join(ROOT, ".cache");
@@ -12,6 +13,16 @@ export function unavailable(context, reason): never {
   if (context && process.env.CI !== "true") context.skip(reason);
   throw new Error(reason);
 }
+
+/** The path of a program on PATH, if there is one. */
+export function onPath(name) {
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  const directories = (process.env.PATH ?? "").split(delimiter);
+  return directories.map((directory) => join(directory, file)).find((path) => existsSync(path));
+}
+
+const fromConda = (name, version) =>
+  existsSync(join(CACHE, `${name}-${version}`)) || onPath("micromamba") !== undefined;
 
 /** The prefix of a pinned conda-forge package, fetched into the cache on first use. */
 export async function condaPackage(name, version, { dependencies = false } = {}) {
@@ -30,9 +41,14 @@ export async function condaPackage(name, version, { dependencies = false } = {})
   return prefix;
 }
 
-/** The path of a released provider binary. `context` is the running test's. */
+/** The publishers of the providers that are not HashiCorp's. */
+const NAMESPACES = { postgresql: "cyrilgdn", restapi: "mastercard" };
+
+/** The path of a released provider binary: from conda-forge, or else by its address. `context` is the running test's. */
 export async function providerBinary(context, name, version) {
   try {
+    if (!fromConda(`terraform-provider-${name}`, version))
+      return await plugin(`${NAMESPACES[name] ?? "hashicorp"}/${name}@${version}`).locate();
     const prefix = await condaPackage(`terraform-provider-${name}`, version);
     const files = readdirSync(prefix, { recursive: true, withFileTypes: true });
     const found = files.find((file) => file.isFile() && /^terraform-provider-(?!.*\.json$)/.test(basename(file.name)));
@@ -44,6 +60,8 @@ export async function providerBinary(context, name, version) {
 
 /** The path of the real OpenTofu CLI. */
 export async function tofuBinary(context) {
+  if (!fromConda("opentofu", "1.11.5"))
+    return onPath("tofu") ?? unavailable(context, "neither tofu nor micromamba is on PATH");
   try {
     return join(await condaPackage("opentofu", "1.11.5"), "bin", "tofu");
   } catch (error) {
