@@ -33,6 +33,13 @@ test("faults behind a shallow crash are found, each once and shrunk, and diffs a
   );
 });
 
+test("a fault that spoils overlapping outputs from several attributes is one finding", async (context) => {
+  const provider = plugin(await providerBinary(context, "time", "0.14.0"));
+  const report = await checkProvider({ provider, resources: ["time_offset"], seed: 1, runs: 60 });
+  const found = errorsOf(report).filter(({ rule }) => rule === "inconsistent-final-plan");
+  expect(found).toMatchObject([{ paths: expect.arrayContaining(["day", "hour"]) }]);
+});
+
 test("a released provider's faults are found with no hints", async (context) => {
   const provider = plugin(await providerBinary(context, "time", "0.9.1"));
   const report = await checkProvider({ provider, resources: ["time_static"], seed: 1, runs: 20 });

@@ -92,6 +92,15 @@ test("of a slow case only the costly value is avoided", async () => {
   expect(generator.explains(applies(BUSY))).toBe(false);
 });
 
+test("durations stay short, whatever the description and the errors suggest", async () => {
+  const validate = ({ pause }) => [
+    !/^[\d.]+(ms|s|m)$/.test(pause) && error("pause", "must be a duration, for example 5m"),
+  ];
+  const schema = { pause: required("string", "A duration, such as `30s`.") };
+  const pauses = configsIn(await harness(schema, { validate }).run(100)).map(({ pause }) => pause);
+  expect(new Set(pauses)).toEqual(new Set(["1ms", "2ms", "0s", "0.001s"]));
+});
+
 test("once one size has proved costly, all sizes stay small", async () => {
   const { run, generator } = harness({ length: required("number"), item_count: optional("number") });
   await run(1);

@@ -162,9 +162,22 @@ export class Investigator {
         unknownCreates.length > 0 && { unknownCreates },
       );
     }
-    this.findings.push(finding);
-    for (const one of marksOf(result)) if (typeof this.#known.get(one) !== "object") this.#known.set(one, finding);
-    return finding;
+    const same = generator && this.#overlapping(result);
+    if (same) {
+      same.occurrences++;
+      same.paths = [...new Set([...same.paths, ...finding.paths])];
+      this.#keepUnknownCreates(same, ...seen);
+    } else this.findings.push(finding);
+    for (const one of marksOf(result))
+      if (typeof this.#known.get(one) !== "object") this.#known.set(one, same ?? finding);
+    return same ?? finding;
+  }
+
+  /** The finding that most attributes of a shrunk sighting are in already: one fault often spoils several outputs. */
+  #overlapping(sighting: Sighting): Sighting | undefined {
+    const owners = marksOf(sighting).map((mark) => this.#known.get(mark));
+    const isMost = (owner: unknown): boolean => 2 * owners.filter((other) => other === owner).length > owners.length;
+    return owners.find((owner): owner is Sighting => typeof owner === "object" && !owner.flaky && isMost(owner));
   }
 
   #shrink(

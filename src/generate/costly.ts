@@ -10,7 +10,7 @@ function cheaper(leaf: Input): Input {
   if (isNumber(leaf)) return compareNumbers(leaf, LARGE) >= 0 ? 1 : compareNumbers(leaf, -LARGE) <= 0 ? -1 : leaf;
   if (typeof leaf !== "string") return leaf;
   if (/^\d{4,}$/.test(leaf)) return "1";
-  return DURATION.test(leaf) && !/^(\d{1,2}ms|0[smh])$/.test(leaf) ? "1ms" : leaf;
+  return DURATION.test(leaf) && !/^(\d{1,2}ms|0[smh]|0\.0\d*s)$/.test(leaf) ? "1ms" : leaf;
 }
 
 export function isCostlyValue(leaf: Input): boolean {

@@ -91,11 +91,13 @@ class LearningGenerator implements Generator {
 
   avoid(sequence: Case, slow = false): void {
     const filled = configsOf(sequence).flatMap((config) => filledIn(this.#root, config));
-    const costly = filled
-      .filter(({ slot, value }) => slot.isLeaf && isCostlyValue(known(value)))
-      .map(({ slot }) => slot);
-    this.#avoided.add(sequence, slow ? costly : undefined);
-    if (!costly.some((slot) => roleOf(slot).size)) return;
+    const costly = filled.filter(({ slot, value }) => slot.isLeaf && isCostlyValue(known(value)));
+    for (const { slot, value } of slow ? costly : []) {
+      if (!slot.facts.applied.has(known(value))) slot.facts.failed.add(known(value));
+      slot.facts.derived = {};
+    }
+    this.#avoided.add(sequence, slow ? costly.map(({ slot }) => slot) : undefined);
+    if (!costly.some(({ slot }) => roleOf(slot).size)) return;
     this.#root.setting.frugal = true;
     for (const slot of this.#fields) slot.facts.derived = {};
   }

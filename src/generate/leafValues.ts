@@ -1,6 +1,7 @@
 import { leavesOf, type Input } from "../values/Input.ts";
 import { compareNumbers, numberText, toNumber } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
+import { isCostlyValue } from "./costly.ts";
 import { documentEdges, documentVersions, parseDocument } from "./documents.ts";
 import { distinct, type Numeric } from "./Facts.ts";
 import { FORMATS, valuesOf, type Format } from "./formats.ts";
@@ -96,6 +97,7 @@ function tameStrings(slot: Slot): Input[] {
   const document = given ?? formatted.find((one) => !facts.refused.has(one)) ?? null;
   const versions = documentVersions(document, slot.setting.backend ? `${UNIQUE}a` : "a");
   const plain = [asText(slot, "a"), asText(slot, "b"), ...ofLength(slot, facts.min)];
+  const isCertain = formats[0]?.id === "duration" && (facts.formats.length > 0 || facts.refused.size > 0);
   const chosen = [...facts.seen, ...roleOf(slot).words];
   return [
     ...(given ? versions : []),
@@ -103,7 +105,8 @@ function tameStrings(slot: Slot): Input[] {
     ...formatted.slice(0, 1),
     ...versions,
     ...formatted,
-    ...(roleOf(slot).naming ? [...plain, ...chosen] : [...chosen, ...plain]),
+    // Once a format is certain, other text is only refused.
+    ...(isCertain ? [] : roleOf(slot).naming ? [...plain, ...chosen] : [...chosen, ...plain]),
   ];
 }
 
@@ -130,7 +133,10 @@ export function tameLeaves(slot: Slot): Input[] {
   else if (kind === "string") guesses = tameStrings(slot);
   const listed = (facts.options ?? []).filter((value) => isViable(slot, value));
   const all = [...facts.examples, ...(listed.length > 0 ? listed : (onlyValues(slot) ?? guesses))];
-  const viable = distinct(all).filter((value) => isViable(slot, value));
+  const usable = distinct(all).filter((value) => isViable(slot, value));
+  // A long duration is for providers that take no short one.
+  const cheap = usable.filter((value) => kind !== "string" || !isCostlyValue(value) || facts.examples.includes(value));
+  const viable = listed.length === 0 && cheap.some((value) => !facts.failed.has(value)) ? cheap : usable;
   const isSpent = viable.every((value) => facts.failed.has(value)) && (viable.length === 0 || slot.field.required);
   // What has worked goes first, and what has failed last.
   const rank = (value: Input): number => (facts.applied.has(value) ? 0 : facts.failed.has(value) ? 2 : 1);

@@ -1,3 +1,4 @@
+import { isCostlyValue } from "./costly.ts";
 import { FORMATS, formatsIn, type Format } from "./formats.ts";
 import type { Slot } from "./Slot.ts";
 
@@ -64,10 +65,10 @@ function describedFormats(description: string, naming: boolean): Format[] {
   return naming ? opening : formatsIn(description).filter((one) => !PASSING.has(one.id) || opening.includes(one));
 }
 
-/** Quoted words that could be values: no attribute names, and nothing like a host or a path. */
+/** Quoted words that could be values: no attribute names, nothing slow, and nothing like a host or a path. */
 function quotedWords(slot: Slot, description: string): string[] {
   const words = [...description.matchAll(/[`"']([\w+-]{1,40})[`"']/g)].map((match) => match[1] as string);
-  return words.filter((word) => !slot.field.parent?.member(word)).slice(0, 12);
+  return words.filter((word) => !slot.field.parent?.member(word) && !isCostlyValue(word)).slice(0, 12);
 }
 
 function isPaired(slot: Slot): boolean {
