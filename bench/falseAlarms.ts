@@ -23,8 +23,7 @@ const { values: flags, positionals: names } = parseArgs({
 const tally = {};
 for (const name of names.length > 0 ? names : Object.keys(NEWEST)) {
   const provider = plugin(await providerBinary(undefined, name, NEWEST[name]));
-  const resources = [`${name}_*`, `data.${name}_*`];
-  const report = await checkProvider({ provider, resources, seed: Number(flags.seed), runs: 200 });
+  const report = await checkProvider({ provider, resources: ["*"], seed: Number(flags.seed), runs: 200 });
   const sum = (tally[`${name} ${NEWEST[name]}`] = { errors: 0, confirmed: 0 });
   for (const finding of report.findings.filter(({ severity }) => severity === "error")) {
     const { reproduced, output } = finding.case
