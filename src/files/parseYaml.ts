@@ -1,4 +1,4 @@
-import { parseAllDocuments, type Document, type LineCounter, type ScalarTag } from "yaml";
+import { isScalar, parseAllDocuments, type Document, type LineCounter, type ScalarTag } from "yaml";
 import { parseNumber } from "../values/numbers.ts";
 
 /** Reads decimal numbers exactly, ahead of the library's own tags, which round to a double. */
@@ -20,5 +20,7 @@ export function parseYaml(text: string, lineCounter: LineCounter): Document.Pars
     prettyErrors: false,
     customTags: (tags) => [exactNumber, ...tags],
   });
-  return documents.filter(({ contents, errors }) => errors.length > 0 || (contents && String(contents) !== "null"));
+  return documents.filter(
+    ({ contents, errors }) => errors.length > 0 || (contents && !(isScalar(contents) && contents.value === null)),
+  );
 }

@@ -1,0 +1,126 @@
+import { Dice } from "../../generate/Dice.ts";
+import { allKnown } from "../../generate/Transitions.ts";
+import { uniquePrefix } from "../../generate/unique.ts";
+import { Instance } from "../../lifecycle/Instance.ts";
+import { subjectOf } from "../../lifecycle/Subject.ts";
+import { errorDiagnostic, type Diagnostic } from "../../provider/Provider.ts";
+import { alterGraph } from "../../stack/alterGraph.ts";
+import { blockOf } from "../../stack/blockOf.ts";
+import { expressionsIn } from "../../stack/expressions.ts";
+import type { Node } from "../../stack/Graph.ts";
+import { problemOf } from "../../stack/Problem.ts";
+import { Scope } from "../../stack/Scope.ts";
+import { tidy } from "../../stack/simplerCases.ts";
+import type { StackCase, StackStep } from "../../stack/StackCase.ts";
+import type { InputObject } from "../../values/Input.ts";
+import { toConfig } from "../../values/toConfig.ts";
+import { Secrets } from "../Secrets.ts";
+import { seedFor } from "../sequenceSource.ts";
+import { ConfigSource } from "./ConfigSource.ts";
+import { Figures } from "./Figures.ts";
+import type { PreparedStack } from "./prepareStack.ts";
+import { RealComponents } from "./RealComponents.ts";
+import type { StackOutcome } from "./runStackCase.ts";
+
+/** Makes sequences over a stack. Each changes the config of one resource at most, while counts move and resources come and go. */
+export class StackGenerator {
+  readonly #stack: PreparedStack;
+  readonly #seed: number;
+  readonly #dice: Dice;
+  readonly #resources: Node[];
+  readonly #sources = new Map<string, ConfigSource>();
+  /** For validation, in which every reference is unknown. */
+  readonly #scope: Scope;
+  readonly #components: RealComponents;
+  #made = 0;
+
+  constructor(stack: PreparedStack, seed: number) {
+    this.#stack = stack;
+    this.#seed = seed;
+    this.#dice = new Dice(seedFor(seed, "stack"));
+    this.#resources = stack.graph.filter(({ kind }) => kind === "resource");
+    this.#scope = new Scope(stack.constants, uniquePrefix());
+    this.#components = new RealComponents(stack, new Secrets(stack.harness.secrets), new Figures());
+    for (const node of stack.graph) this.#scope.reset(node);
+  }
+
+  /** A sequence, and a function that learns from its outcome. */
+  async next(): Promise<{ sequence: StackCase; observe(outcome: StackOutcome): void }> {
+    const dice = this.#dice;
+    const focus = this.#made++ % 3 === 0 ? undefined : dice.pick(this.#resources.filter(({ count }) => count > 0));
+    const changes = focus && (await this.#source(focus).next());
+    const configs = changes?.list ?? [];
+    const steps: StackStep[] = dice.chance(0.5) ? [{}] : [];
+    const first = steps.length;
+    let shape: StackStep = {};
+    for (let index = 0, length = configs.length || 2 + dice.below(3); index < length; index++) {
+      const moved = configs.length === 0 || dice.chance(0.4) ? this.#move(shape) : shape;
+      if (
+        !focus ||
+        alterGraph(this.#stack.graph, moved).some(({ address, count }) => address === focus.address && count > 0)
+      )
+        shape = moved;
+      steps.push(tidy({ ...shape, config: focus && { [focus.address]: configs[index] ?? {} } }));
+    }
+    if (dice.chance(0.5)) steps.push({});
+    return {
+      sequence: { format: 1, steps },
+      observe({ applied, refusal }) {
+        const refused = refusal && applied >= first && refusal.node.address === focus?.address ? [refusal.errors] : [];
+        changes?.observe([...Array.from({ length: Math.max(0, applied - first) }, () => []), ...refused]);
+      },
+    };
+  }
+
+  readonly simplerConfigs = (address: string, changes: InputObject): Iterable<InputObject> =>
+    this.#sources.get(address)?.simpler(changes) ?? [];
+
+  close(): Promise<void> {
+    return this.#components.close();
+  }
+
+  /** Moves one count to another of 0, 1 and many, or takes one resource out or puts it back. */
+  #move({ remove = [], count = {} }: StackStep): StackStep {
+    const dice = this.#dice;
+    if (remove.length > 0 && dice.chance(0.6)) return { remove: remove.slice(0, -1), count };
+    const counted = dice.chance(0.7) ? dice.pick(this.#resources.filter((node) => this.#mayBeMany(node))) : undefined;
+    if (!counted) return { remove: [...remove, ...[dice.pick(this.#resources)?.address ?? []].flat()], count };
+    const now = count[counted.address] ?? counted.count;
+    return {
+      remove,
+      count: { ...count, [counted.address]: dice.pick([0, 1, 1, 2, 3].filter((one) => one !== now)) as number },
+    };
+  }
+
+  /** Two instances with one config may be one object, so it takes the manifest's word that there can be several. */
+  #mayBeMany(node: Node): boolean {
+    const varies = expressionsIn(node.config).some(
+      ({ kind, argument }) => kind === "$ref" && String(argument).includes("count.index"),
+    );
+    const { backend } = this.#components.seatOf(node).setup;
+    return node.count > 1 || varies || ("count" in node.declaration.manifest.spec && !backend);
+  }
+
+  #source(node: Node): ConfigSource {
+    const { address } = node;
+    const seat = this.#components.seatOf(node);
+    const { backend, schema } = seat.setup;
+    const validate = async (changes: InputObject): Promise<Diagnostic[]> => {
+      try {
+        const config = toConfig(
+          blockOf(node),
+          this.#scope.evaluate({ ...node.config, ...allKnown(changes) }, node, 0),
+          "plan",
+        );
+        await new Instance(subjectOf(seat.provider, schema, node.type, address)).validate(config);
+        return [];
+      } catch (error) {
+        const { errors, fault } = problemOf({ node, address }, error);
+        return errors ?? [errorDiagnostic(fault.message)];
+      }
+    };
+    if (!this.#sources.has(address))
+      this.#sources.set(address, new ConfigSource(node, { seed: seedFor(this.#seed, address), backend, validate }));
+    return this.#sources.get(address) as ConfigSource;
+  }
+}
