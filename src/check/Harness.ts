@@ -77,8 +77,9 @@ export class Harness {
     this.#managers.push(manager);
     const schema = await manager.schema(source.name, env);
     this.secrets.addSensitive(schema.provider, config);
-    const backend = takesConfig(schema) || Object.keys(env).length > 0;
-    const deadlines = new Deadlines(backend, this.#timeoutMs);
+    // An attached process has its user's whole environment, and may sit at a breakpoint.
+    const backend = takesConfig(schema) || Object.keys(env).length > 0 || source.detached !== undefined;
+    const deadlines = new Deadlines(backend, this.#timeoutMs ?? (source.detached && Infinity));
     return { source, manager, schema, config, env, backend, deadlines, executable: await source.locate?.() };
   }
 

@@ -36,6 +36,8 @@ export interface LedgerEntry {
   objects: Stored[];
   /** The config of a create that has not answered, with secrets hidden. */
   creating?: string;
+  /** The instance's place in its stack's order. A sweep takes those without one first, then the highest. */
+  rank?: number;
 }
 
 /** The objects that a run may have in a backend, on disk before they exist, so that `sweep` can finish a killed run. */

@@ -1,6 +1,7 @@
 import type { Case } from "../generate/Case.ts";
 import type { Coverage } from "../generate/Generator.ts";
 import type { Action, Rule } from "../lifecycle/Fault.ts";
+import type { StackCase } from "../stack/StackCase.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { ProviderSchema } from "../values/Schema.ts";
 
@@ -30,8 +31,12 @@ export interface Finding {
   /** The provider's own words: a panic or its diagnostics. */
   output?: string;
   action?: Action;
+  /** Core lets this pass, since the reply asked for the legacy type system. */
+  excused?: boolean;
   /** The smallest sequence that shows it. Null if no sequence is involved. */
   case: Case | null;
+  /** In a stack: the instance at fault, the smallest sequence that shows it, and that sequence's steps as text. */
+  stack?: { address: string; case: StackCase; steps: string[] };
   /** The index of the step that shows it. The length of `steps` means the implied teardown. */
   step?: number;
   /** How many sequences showed it. */
@@ -64,6 +69,8 @@ export interface ResourceReport {
   /** Given cases that the provider rejects at validation, each with the reason. */
   staleCases: string[];
   notes: string[];
+  /** The user's template for import IDs, or true for a function. */
+  importId?: string | true;
   coverage?: Coverage;
 }
 
@@ -103,6 +110,10 @@ export interface Report {
   interrupted: boolean;
   seed: number;
   seconds: number;
+  /** Set for a stack, where one sequence serves every type. */
+  sequences?: number;
+  /** Nothing was planned or applied. */
+  validateOnly: boolean;
   twin: "replay" | "live" | "candidate" | "none";
   providers: ProviderInfo[];
   /** Errors first. */

@@ -44,7 +44,11 @@ export class Seat {
       scratch,
       log,
     });
-    this.unstoppable = forwardCalls(this.#call);
+    this.unstoppable = forwardCalls((method, request) => {
+      // What may be in a backend is worth any wait.
+      if (setup.backend) this.#supervisor.impatient = false;
+      return this.#call(method, request);
+    });
     this.provider = {
       ...forwardCalls(async (method, request) => (harness.limits.admit(method, request), this.#call(method, request))),
       isolated: source.kind === "plugin",

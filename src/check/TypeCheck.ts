@@ -97,7 +97,12 @@ export class TypeCheck {
 
   result(): TypeResult {
     const { harness, candidate } = this.#check;
-    const report = { ...this.#report, refusals: this.#commonestRefusals() };
+    const { importId } = this.#check.optionsFor(this.#report.type);
+    const report = {
+      ...this.#report,
+      refusals: this.#commonestRefusals(),
+      importId: typeof importId === "function" || importId,
+    };
     if (this.#investigator.needsFresh)
       report.notes.push("It answers otherwise when a process is reused, so later sequences had fresh ones.");
     const result: TypeResult = { report, findings: [...this.#others], releaseFindings: [] };

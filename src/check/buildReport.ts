@@ -25,6 +25,7 @@ export interface Run {
   /** When the run began, by `performance.now`. */
   started: number;
   baseline?: BaselineEntry[];
+  validateOnly?: boolean;
   /** Entries for these resources are stale if nothing matches them, besides those for the types that were checked. */
   alsoChecked?: string[];
 }
@@ -33,7 +34,7 @@ export interface Run {
 export function buildReport(
   harness: Harness,
   parts: Part[],
-  { seed, started, baseline = [], alsoChecked = [] }: Run,
+  { seed, started, baseline = [], validateOnly = false, alsoChecked = [] }: Run,
 ): Report {
   const all = [...parts.flatMap(({ findings }) => findings), ...leakFindings(harness.leaks)].sort(
     (a, b) => weight(b) - weight(a),
@@ -49,6 +50,7 @@ export function buildReport(
     interrupted,
     seed,
     seconds: Math.round(performance.now() - started) / 1000,
+    validateOnly,
     twin: parts[0]?.twin ?? "none",
     providers: [...providers.values()],
     findings,

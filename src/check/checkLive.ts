@@ -50,12 +50,16 @@ function defaultConcurrency({ source, backend }: Setup, validateOnly?: boolean):
   return backend ? 4 : Math.min(16, 4 * availableParallelism());
 }
 
-function notChecked({ real, twin, options }: Check): string[] {
+function notChecked({ real, candidate, twin, options }: Check): string[] {
   const reasons: [unknown, string][] = [
     [options.validateOnly, "Everything but validation: only that was asked for."],
     [
       real.source.kind === "plugin",
       "argument-mutation: a plugin runs in its own process, and cannot change our objects.",
+    ],
+    [
+      real.source.detached ?? candidate?.source.detached,
+      "Fresh processes for each plan and apply: TF_REATTACH_PROVIDERS attached one running process.",
     ],
     [twin === "replay", "Answers that differ between two processes: the twin was a replay."],
     [twin !== "candidate", "upgrade-error, upgrade-diff and schema-change: there was no candidate build."],
@@ -74,9 +78,11 @@ export async function checkLive(
   const real = await harness.setUp(source, providerConfig, env);
   const candidate = prepared.candidate && (await harness.setUp(prepared.candidate, providerConfig, env));
   const types = typesToCheck(prepared, source.name, real.schema);
-  const sameBuild = (options.shadow as "live" | "replay" | undefined) ?? (source.kind === "plugin" ? "live" : "replay");
+  const asked = options.shadow as "live" | "replay" | undefined;
+  const sameBuild = source.detached ? "replay" : (asked ?? (source.kind === "plugin" ? "live" : "replay"));
   const twin: Report["twin"] = candidate ? "candidate" : record || options.validateOnly ? "none" : sameBuild;
-  const concurrency = options.concurrency ?? defaultConcurrency(real, options.validateOnly);
+  const attached = source.detached ?? candidate?.source.detached;
+  const concurrency = attached ? 1 : (options.concurrency ?? defaultConcurrency(real, options.validateOnly));
   const check: Check = {
     harness,
     options,
@@ -97,7 +103,10 @@ export async function checkLive(
       selected.filter(({ sequence }) => sequence.resource === type),
       options.cases ? (options.runs ?? 1) : 1,
     );
-    if (!options.cases) await one.generate(options.runs ?? defaultRuns(types.length, options.validateOnly ?? false));
+    if (!options.cases)
+      await one.generate(
+        options.runs ?? defaultRuns(types.length, options.validateOnly ?? false, schemaOf(real.schema, type)!.block),
+      );
   }).finally(() => check.lanes.close());
 
   const outlines = options.cases ? [] : types.map((type) => [type, schemaOf(real.schema, type)!.block] as const);

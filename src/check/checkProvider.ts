@@ -50,6 +50,7 @@ export async function checkPrepared(prepared: Prepared): Promise<Report> {
       seed: options.seed,
       started,
       baseline,
+      validateOnly: options.validateOnly,
       alsoChecked: wholeProvider ? ["provider"] : [],
     });
     return options.cases ? { ...report, staleBaseline: [] } : report;

@@ -1,15 +1,16 @@
 import * as v from "valibot";
 
-const isSource = (given: unknown): boolean => typeof (given as { start?: unknown } | null)?.start === "function";
+export const isSource = (given: unknown): boolean => typeof (given as { start?: unknown } | null)?.start === "function";
 const isSide = (given: unknown): boolean =>
   isSource(given) || (given as { kind?: unknown } | null)?.kind === "recording";
-const whole = (least: number): v.GenericSchema => v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(least)));
-const positive = v.optional(v.pipe(v.number(), v.gtValue(0)));
-const flag = v.optional(v.boolean());
-const text = v.optional(v.string());
+export const whole = (least: number): v.GenericSchema =>
+  v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(least)));
+export const positive = v.optional(v.pipe(v.number(), v.gtValue(0)));
+export const flag = v.optional(v.boolean());
+export const text = v.optional(v.string());
 const texts = v.optional(v.array(v.string()));
 const functions = v.optional(v.record(v.string(), v.function()));
-const object = v.custom(
+export const object = v.custom(
   (given) => typeof given === "object" && given !== null && !Array.isArray(given),
   "expected an object",
 );

@@ -35,6 +35,8 @@ export async function prepare(given: CheckOptions): Promise<Prepared> {
       "a recording, or several releases, can only be checked against a candidate build; give it as the shadow",
     );
   }
+  // Both sides of a gate have one address, and it is the candidate that its author debugs.
+  if (candidate) options.provider = sides.map((side) => (side.kind === "plugin" && side.detached) || side);
   const { providerConfig: config = {} } = options;
   const providerConfig = (typeof config === "string" ? await readDataFile(config) : toInput(config)) ?? {};
   if (!isInputObject(providerConfig))

@@ -171,7 +171,7 @@ async function runOnLane(
 }
 
 /** True for the faults that can leave a create without an answer. */
-function isFailure({ rule, severity }: Fault): boolean {
+export function isFailure({ rule, severity }: Fault): boolean {
   return severity === "error" && (rule === "crash" || rule === "timeout" || rule === "inconsistent-result");
 }
 

@@ -58,6 +58,7 @@ export async function sweep(options: SweepOptions = {}): Promise<SweepReport> {
       }
       const left: LedgerEntry[] = [];
       // Later objects may depend on earlier ones.
+      entries.sort((a, b) => (a.rank ?? Number.MAX_SAFE_INTEGER) - (b.rank ?? Number.MAX_SAFE_INTEGER));
       for (const entry of entries.reverse()) left.unshift(await sweepEntry(harness, entry, options, report));
       const kept = left.filter(({ objects }) => objects.length > 0);
       if (kept.length === 0) removeLedger(path);

@@ -10,7 +10,7 @@ const MAX_OUTPUT = 8000;
 
 /** A fault as it may be shown: values as text, and no secret. The case is the caller's to add. */
 export function toFinding(fault: Fault, resource: string, secrets: Secrets, block?: Block): Finding {
-  const { rule, severity, sides, action, violations } = fault;
+  const { rule, severity, sides, action, excused, violations } = fault;
   const paths = [...new Set(violations.map(({ path }) => attributePath(path)))].filter(Boolean);
   const details = violations.slice(0, MAX_DETAILS).map(({ path, message, expected, actual }) => ({
     path: secrets.scrub(formatPath(path)),
@@ -37,6 +37,7 @@ export function toFinding(fault: Fault, resource: string, secrets: Secrets, bloc
     sides,
     output,
     action,
+    excused,
     case: null,
     occurrences: 1,
   };

@@ -16,6 +16,8 @@ interface Flags extends CheckFlags {
   strict?: boolean;
   baseline?: string;
   accept?: string;
+  out?: string;
+  html?: string;
 }
 
 export function addCheckCommand(program: Command): void {
@@ -27,7 +29,8 @@ export function addCheckCommand(program: Command): void {
     .option("--validate-only", "generate and validate, and never configure the provider")
     .option("--strict", "report as errors what core excuses in SDKv2 replies")
     .option("--baseline <file>", "findings that are known and accepted")
-    .option("--accept <reason>", "add this run's errors to the baseline");
+    .option("--accept <reason>", "add this run's errors to the baseline")
+    .option("--out <dir>", "write each finding's case, and a reproduction for the real CLI");
   addCheckFlags(command).action(async (providers: string[], flags: Flags) => {
     const { shadow, validateOnly, strict, accept } = flags;
     const options = {
@@ -46,6 +49,8 @@ export function addCheckCommand(program: Command): void {
 
     const report = await withProgress((onProgress) => checkProvider({ onProgress, ...options }), Boolean(options.log));
     printReport(report, flags.json, ({ resource }) => rerunCommand(command, resource, report.seed));
+    if (flags.out !== undefined)
+      await (await import("../report/hcl/writeFindings.ts")).writeFindings(report, flags.out);
     if (accept === undefined || report.interrupted) return;
     // A leak is about objects that exist now, so it is for `sweep` and no baseline.
     const errors = report.findings.filter(({ severity, rule }) => severity === "error" && rule !== "leak");

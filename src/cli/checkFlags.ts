@@ -34,7 +34,7 @@ export function addCheckFlags(command: Command): Command {
   return addRunFlags(command);
 }
 
-function variableOf(flag: string): [string, string] {
+export function variableOf(flag: string): [string, string] {
   const at = flag.indexOf("=");
   const value = at < 0 ? process.env[flag] : flag.slice(at + 1);
   if (value === undefined) throw new UsageError(`--env ${flag}: the variable is not set`);

@@ -4,12 +4,14 @@ import { printable } from "../report/formatFinding.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { addCheckCommand } from "./addCheckCommand.ts";
 import { addRecordCommand } from "./addRecordCommand.ts";
+import { addStackCommand } from "./addStackCommand.ts";
 import { addSweepCommand } from "./addSweepCommand.ts";
 import { handleSignals } from "./handleSignals.ts";
 
 const program = new Command("tfshadow").description("Finds bugs in Terraform and OpenTofu providers.").exitOverride();
 addCheckCommand(program);
 addRecordCommand(program);
+addStackCommand(program);
 addSweepCommand(program);
 handleSignals();
 

@@ -5,7 +5,7 @@ import { shellQuote } from "../report/shellQuote.ts";
 const LEFT_OUT = new Set(["resource", "seed", "json", "accept", "out", "html", "timeBudget"]);
 
 /** The command line that was given, for one type and with the seed. The values of variables are left out. */
-export function rerunCommand(command: Command, type: string, seed: number): string {
+export function rerunCommand(command: Command, type: string | undefined, seed: number): string {
   const words = ["npx", "tfshadow", command.name(), ...command.args];
   for (const option of command.options) {
     const name = option.attributeName();
@@ -16,6 +16,7 @@ export function rerunCommand(command: Command, type: string, seed: number): stri
       if (value !== true) words.push(name === "env" ? (String(value).split("=", 1)[0] as string) : String(value));
     }
   }
-  if (command.getOptionValue("case") === undefined) words.push("--resource", type, "--seed", String(seed));
+  if (command.getOptionValue("case") === undefined)
+    words.push(...(type ? ["--resource", type] : []), "--seed", String(seed));
   return shellQuote(words);
 }

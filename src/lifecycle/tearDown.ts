@@ -1,3 +1,4 @@
+import { ProviderFailure } from "../provider/ProviderFailure.ts";
 import { fromStateJson } from "../values/stateJson.ts";
 import { Instance } from "./Instance.ts";
 import { accepted } from "./Refusal.ts";
@@ -24,7 +25,12 @@ export async function tearDown(subject: Subject, stored: Stored, renew: () => Pr
     // A backend that lags may deny an object that it has. If it is truly gone, this fails and nothing is lost.
     if (!stored.tainted) await deleteAsStored(subject, stored).catch(() => {});
   };
+  // What was too costly once will be so again.
+  const unlessCostly =
+    (next: () => Promise<void>) =>
+    (error: unknown): Promise<void> =>
+      error instanceof ProviderFailure && error.kind === "overload" ? Promise.reject(error) : next();
   await asCoreWould()
-    .catch(() => renew().then(asCoreWould))
-    .catch(() => deleteAsStored(subject, stored));
+    .catch(unlessCostly(() => renew().then(asCoreWould)))
+    .catch(unlessCostly(() => deleteAsStored(subject, stored)));
 }

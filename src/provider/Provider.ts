@@ -100,6 +100,8 @@ export interface ProviderSource {
   readonly name: string;
   readonly kind: "plugin" | "in-process";
   start(options: StartOptions): Promise<Provider>;
+  /** Set if this attaches to one process that somebody else runs: the same provider, started by us. */
+  readonly detached?: ProviderSource;
   /** The absolute path of a plugin's executable. */
   locate?(): Promise<string>;
 }

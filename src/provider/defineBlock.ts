@@ -1,5 +1,7 @@
+import { inputKey } from "../values/escapeKey.ts";
 import { mapObject } from "../values/mapObject.ts";
 import { makeBlock, nestedType, type Attribute, type Block } from "../values/Schema.ts";
+import { typeFromJson } from "../values/typeJson.ts";
 import type { AttributeDefinition, BlockDefinition } from "./ProviderDefinition.ts";
 
 /** The schema block for a block as users define it. */
@@ -20,7 +22,7 @@ function defineAttribute(definition: AttributeDefinition): Attribute {
   const { required = false, optional = defaulted, computed = defaulted } = definition;
   const { sensitive = false, writeOnly = false, description = "" } = definition;
   const flags = { required, optional, computed, sensitive, writeOnly, description, deprecated: false };
-  if ("type" in definition) return { ...flags, type: definition.type };
+  if ("type" in definition) return { ...flags, type: typeFromJson(definition.type, inputKey) };
   const nested = { nesting: definition.nesting, block: defineBlock(definition) };
   return { ...flags, type: nestedType(nested), nested };
 }

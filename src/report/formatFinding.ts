@@ -47,11 +47,12 @@ export function formatFinding(finding: Finding, { color = false, rerun }: TextOp
   if (flaky) body.push(`Flaky: it showed in ${flaky.failed} of ${flaky.runs} runs.`);
   if (brief && paths.length > 0) body.push(`In: ${atMost(paths, SHOWN_PATHS).join(", ")}`);
   if (finding.case) body.push(...formatCase(finding.case));
+  if (finding.stack) body.push(...finding.stack.steps);
   const shown = details.map((detail) => formatDetail(detail, finding.sides ?? ["expected", "actual"]));
   body.push(...(brief ? shown.slice(0, 1) : atMost(shown, rule === "leak" ? Infinity : SHOWN_DETAILS)));
   if (output) body.push(...indent(atMost(output.split("\n"), brief ? 2 : SHOWN_OUTPUT_LINES), "| "));
   if (unknownCreates.length > 0)
     body.push("These creates gave no answer, and may have left objects:", ...indent(unknownCreates));
-  const again = !brief && finding.case && rerun ? [dim(`Rerun: ${rerun(finding)}`)] : [];
+  const again = !brief && (finding.case || finding.stack) && rerun ? [dim(`Rerun: ${rerun(finding)}`)] : [];
   return [heading, ...indent([...body.map(printable), ...again])].join("\n");
 }

@@ -28,7 +28,7 @@ export function formatReport(report: Report, options: TextOptions = {}): string 
     findings.filter(({ severity }) => severity !== "error"),
   ];
   const types = resources.map((resource) => formatResource(resource));
-  const sequences = resources.reduce((sum, resource) => sum + resource.sequences, 0);
+  const sequences = report.sequences ?? resources.reduce((sum, resource) => sum + resource.sequences, 0);
   const verdict = report.interrupted ? red("Interrupted") : report.ok ? green("Passed") : red("Failed");
   return [
     (types.length > DETAILED_TYPES ? types.map((text) => text.split("\n", 1)[0]) : types).join("\n"),

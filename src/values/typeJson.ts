@@ -1,14 +1,15 @@
 import { escapeKey, unescapeKey } from "./escapeKey.ts";
 import type { Type } from "./Type.ts";
 
-/** Reads a type from parsed protocol JSON. Throws if it is none. */
-export function typeFromJson(json: unknown): Type {
+/** Reads a type from parsed protocol JSON. Throws if it is none. For keys that are escaped already, pass `inputKey`. */
+export function typeFromJson(json: unknown, toKey = escapeKey): Type {
+  const read = (part: unknown): Type => typeFromJson(part, toKey);
   if (json === "string" || json === "number" || json === "bool" || json === "dynamic") return json;
   const [kind, inner] = Array.isArray(json) ? (json as unknown[]) : [];
-  if (kind === "list" || kind === "set" || kind === "map") return [kind, typeFromJson(inner)];
-  if (kind === "tuple" && Array.isArray(inner)) return [kind, inner.map(typeFromJson)];
+  if (kind === "list" || kind === "set" || kind === "map") return [kind, read(inner)];
+  if (kind === "tuple" && Array.isArray(inner)) return [kind, inner.map(read)];
   if (kind === "object" && typeof inner === "object" && inner !== null) {
-    return [kind, Object.fromEntries(Object.entries(inner).map(([name, t]) => [escapeKey(name), typeFromJson(t)]))];
+    return [kind, Object.fromEntries(Object.entries(inner).map(([name, t]) => [toKey(name), read(t)]))];
   }
   throw new Error(`${JSON.stringify(json)} is not a type`);
 }

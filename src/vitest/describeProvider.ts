@@ -21,7 +21,7 @@ export function describeProvider(name: string, { testTimeout, ...given }: CheckO
     const { options } = prepared;
     const types = [...new Set((await Harness.run(options, (harness) => typesBySide(harness, prepared))).flat())];
     const shared = {
-      runs: options.runs ?? (options.cases ? undefined : defaultRuns(types.length, options.validateOnly ?? false)),
+      runs: options.runs ?? (options.validateOnly && !options.cases ? defaultRuns(types.length, true) : undefined),
       timeBudget: options.timeBudget && options.timeBudget / types.length,
     };
     for (const type of ownPart(types)) {

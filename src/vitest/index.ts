@@ -1,2 +1,3 @@
 export { describeProvider } from "./describeProvider.ts";
+export { describeStack } from "./describeStack.ts";
 export type { TestOptions } from "./reportTest.ts";

@@ -21,6 +21,16 @@ export function callSite(caller: (...parameters: never[]) => unknown): string {
   return site.stack.slice(site.stack.indexOf("\n"));
 }
 
+/**
+ * On Ctrl-C or SIGTERM vitest exits without waiting, and a worker that then sends it anything exits too. This one must
+ * tear down first, so it takes the loss of its parent as a signal to stop in good order.
+ */
+function outliveVitest(): void {
+  process.removeAllListeners("error").on("error", () => {});
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  process.kill(process.pid, "SIGTERM");
+}
+
 /** One test that passes if the report does. Warnings and figures become annotations. */
 export function reportTest(
   name: string,
@@ -28,7 +38,8 @@ export function reportTest(
   check: (signal: AbortSignal) => Promise<Report>,
 ): void {
   test(name, { timeout: testTimeout * 1000 }, async (context) => {
-    const running = check(context.signal);
+    process.once("disconnect", outliveVitest);
+    const running = check(context.signal).finally(() => process.off("disconnect", outliveVitest));
     // After a timeout or a cancelled run, vitest must wait for the teardown.
     context.onTestFinished(
       () =>

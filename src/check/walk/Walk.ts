@@ -190,10 +190,14 @@ export class Walk {
     const before = commands.instance.value as ValueObject;
     if ((await this.#setting.outside(() => this.#runHook(name, { config: known, state: before }))) === false) return;
     await commands.next();
+    // If the hook deleted the object, its ID is no longer ours to delete.
+    const { onVanished } = commands.instance;
+    commands.instance.onVanished = undefined;
     const after = await commands.reread(
       () => commands.instance.refresh(),
       (state) => !equal(state, before),
     );
+    commands.instance.onVanished = onVanished;
     if (equal(after, before))
       this.#report(fault("drift-missed", `A refresh did not notice the drift "${name}"`, { cause: name }));
     await this.#withConfig(input, (config) => this.#apply(input, config));
@@ -208,8 +212,9 @@ export class Walk {
   }
 
   #handOver(): void {
-    // A deposed object stays with the release that made it.
-    if (this.#handedOver || this.#commands.instance.holdings.objects.length > 1) return;
+    // A candidate that has failed on this state would only fail again, and a deposed object stays with its maker.
+    const failed = this.faults.some(({ ofCandidate, severity }) => ofCandidate && severity === "error");
+    if (this.#handedOver || failed || this.#commands.instance.holdings.objects.length > 1) return;
     this.#earlierRereads = this.rereads;
     this.#commands = this.#drive(this.#setting.candidate as Side);
     this.#handedOver = true;
