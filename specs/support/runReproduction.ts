@@ -7,8 +7,9 @@ import { tofuBinary } from "./binaries.ts";
 
 /** The `TF_VAR_` variables for an input, given the same input with `$variable` in some places. */
 function variablesOf(given, hidden) {
+  if (given === undefined) return {};
   if (hidden?.$variable) return { [`TF_VAR_${hidden.$variable}`]: String(given.$number ?? given) };
-  if (typeof hidden !== "object" || hidden === null || given === undefined) return {};
+  if (typeof hidden !== "object" || hidden === null) return {};
   return Object.assign({}, ...Object.keys(hidden).map((key) => variablesOf(given[key], hidden[key])));
 }
 

@@ -3,7 +3,7 @@ import type { Carried, ObjectState } from "../provider/Provider.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
 import { ValueError } from "../values/convert.ts";
 import { equal } from "../values/equal.ts";
-import { hasUnknown, type Value, type ValueObject } from "../values/Value.ts";
+import { hasUnknown, isUnknown, type Value, type ValueObject } from "../values/Value.ts";
 import { fault, Halt } from "./Fault.ts";
 import { judgeFinalPlan, judgeResult } from "./judgeResult.ts";
 import { importObject, loadObject, refreshObject } from "./loadObject.ts";
@@ -38,6 +38,8 @@ export class Instance {
   #validated: Value[] = [];
   #loaded?: ObjectState;
   #refreshed?: ObjectState;
+  /** The reply of a refresh that found nothing. Core hands what it carries to the plan of the create. */
+  #gone?: ObjectState;
 
   constructor(subject: Subject, stored: Stored | null = null) {
     this.subject = subject;
@@ -60,12 +62,12 @@ export class Instance {
   /** Says that the provider is a new process, which has validated and loaded nothing. */
   forget(): void {
     this.#validated = [];
-    this.#loaded = this.#refreshed = undefined;
+    this.#loaded = this.#refreshed = this.#gone = undefined;
   }
 
   /** Goes back to an earlier state, as a plan does that is not saved. */
   restore(stored: Stored | null): void {
-    this.#loaded = this.#refreshed = undefined;
+    this.#loaded = this.#refreshed = this.#gone = undefined;
     this.#keep(stored);
   }
 
@@ -93,11 +95,13 @@ export class Instance {
 
   /** Refreshes and stores the object. Null if there is none, or no longer. */
   async refresh(): Promise<Value> {
+    this.#gone = undefined;
     const loaded = await this.load();
     if (!loaded) return null;
     const object = await refreshObject(this.subject, loaded);
     if (object.state === null) this.onVanished?.(this.#stored as Stored);
     this.#adopt(object);
+    if (object.state === null) this.#gone = object;
     return this.value;
   }
 
@@ -107,7 +111,7 @@ export class Instance {
 
   /** Plans against the object as last refreshed or, if it has not been, as stored. */
   async plan(config: ValueObject): Promise<Plan> {
-    const object = this.#refreshed ?? (await this.load());
+    const object = this.#refreshed ?? (await this.load()) ?? this.#gone ?? null;
     await this.validate(config);
     if (!object || !this.#stored?.tainted) return planChange(this.subject, object, config);
     return { ...(await planChange(this.subject, null, config)), action: "replace", prior: object.state };
@@ -116,18 +120,18 @@ export class Instance {
   /** Carries out a saved plan. `config` is the same config, now wholly known. */
   async apply(plan: Plan, config: ValueObject, { createBeforeDestroy = false } = {}): Promise<void> {
     if (plan.action === "no-op") return;
-    if (plan.action !== "replace") return this.#change(plan, config);
-    if (!createBeforeDestroy) {
-      await this.destroy({ private: plan.private, identity: null });
-      return this.#change(plan, config);
-    }
-    await this.#destroyDeposed();
-    this.#deposed = this.#stored;
-    this.#store(null);
+    const deposing = plan.action === "replace" && createBeforeDestroy;
+    if (deposing) {
+      await this.#destroyDeposed();
+      this.#deposed = this.#stored;
+      this.#store(null);
+    } else if (plan.action === "replace") await this.destroy({ private: plan.private, identity: null });
+    const final = await this.#finalPlan(plan, config);
     try {
-      await this.#change(plan, config);
+      if (final.action !== "no-op") await this.#applyCall(final.prior, final.planned, config, final);
     } finally {
-      if (!this.#stored) {
+      // Core restores the old object after a create that made nothing, but not after a final plan that failed.
+      if (deposing && !this.#stored) {
         const old = this.#deposed;
         this.#deposed = null;
         this.#keep(old);
@@ -157,12 +161,12 @@ export class Instance {
     this.onChange?.(this.holdings);
   }
 
-  async #change(saved: Plan, config: ValueObject): Promise<void> {
+  async #finalPlan(saved: Plan, config: ValueObject): Promise<Plan> {
     const object = saved.action === "update" ? await this.load() : null;
     await this.validate(config);
     const final = await planChange(this.subject, object, config);
     judgeFinalPlan(this.subject, saved, final);
-    if (final.action !== "no-op") await this.#applyCall(final.prior, final.planned, config, final);
+    return final;
   }
 
   async #applyCall(prior: Value, planned: Value, config: Value, { private: bytes, identity }: Carried): Promise<void> {
@@ -177,8 +181,9 @@ export class Instance {
     } catch (error) {
       const unanswered = !result && error instanceof ProviderFailure && !error.partial;
       result ??= error instanceof ProviderFailure ? error.partial : undefined;
-      // With an error, a null result leaves the prior object in place.
-      if (result && result.state !== null) this.#store(result, stage === "create" || undefined);
+      // With an error, a result that is null, or would be stored as null, leaves the prior object in place.
+      if (result && result.state !== null && !isUnknown(result.state))
+        this.#store(result, stage === "create" || undefined);
       if (!unanswered) this.#announce(undefined);
       throw error;
     }
@@ -201,7 +206,7 @@ export class Instance {
   }
 
   #store(object: ObjectState | null, tainted = this.#stored?.tainted ?? false): void {
-    this.#loaded = this.#refreshed = undefined;
+    this.#loaded = this.#refreshed = this.#gone = undefined;
     this.value = object?.state ?? null;
     try {
       if (object && hasUnknown(object.identity)) throw new ValueError("its identity is unknown");

@@ -12,10 +12,9 @@ function refuse(stage: Stage, summary: string): never {
   throw new Refusal(stage, [errorDiagnostic(summary)]);
 }
 
-/** A value as it can be kept: core stores unknowns as null. */
-function keepable({ schema: { block } }: Subject, call: string, value: Value): Value {
+function checked({ schema: { block } }: Subject, call: string, value: Value): Value {
   forbid("invalid-object", `The provider returned an invalid object from ${call}`, writeOnlyViolations(block, value));
-  return mapUnknowns(block.type, value, () => null);
+  return value;
 }
 
 /** Has the provider upgrade a stored object, as core does on every load, even at the same version. */
@@ -27,7 +26,8 @@ export async function loadObject(subject: Subject, stored: Stored): Promise<Obje
     await provider.upgrade({ type, address, version: stored.version, json: stored.json }),
   );
   return {
-    state: keepable(subject, "upgrade", reply.state),
+    // Core writes the reply as JSON and reads that back, which turns unknowns into null.
+    state: mapUnknowns(schema.block.type, checked(subject, "upgrade", reply.state), () => null),
     private: stored.private,
     identity: await loadIdentity(subject, stored),
   };
@@ -42,13 +42,16 @@ async function loadIdentity({ provider, type, address, schema }: Subject, { iden
   return reply.identity ?? refuse("upgrade", "Provider returned no identity after upgrade");
 }
 
-/** Asks the provider what an object is now. A null state means that it is gone. */
+/**
+ * Asks the provider what an object is now. A null state means that it is gone. Unknowns are stored as null, but the
+ * plan that follows sees them, and so is never empty.
+ */
 export async function refreshObject(subject: Subject, object: ObjectState): Promise<ObjectState> {
   const { provider, type, address, schema } = subject;
   const { state, private: bytes, identity } = object;
   const reply = accepted("refresh", await provider.refresh({ type, address, state, private: bytes, identity }));
   const normal = normalizeRead(schema.block, reply.state);
-  return { state: keepable(subject, "refresh", normal), private: reply.private, identity: reply.identity };
+  return { state: checked(subject, "refresh", normal), private: reply.private, identity: reply.identity };
 }
 
 /** Imports an object and reads it, with no upgrade between. */

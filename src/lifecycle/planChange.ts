@@ -50,8 +50,7 @@ export async function planChange(subject: Subject, object: ObjectState | null, c
   const { action, forcing, violations: unresolved } = decideAction(block, prior, first.planned, first.requiresReplace);
   forbid("invalid-plan", INVALID, unresolved);
   // Core does not hold this second answer to the config. A bad one shows when the create is planned again at apply.
-  const last =
-    action === "replace" ? await diff(subject, { state: null, private: first.private, identity: null }, config) : first;
+  const last = action === "replace" ? await diff(subject, { ...first, state: null }, config) : first;
   return {
     action,
     prior,

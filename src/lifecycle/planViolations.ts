@@ -65,7 +65,8 @@ function inAttribute(attribute: Attribute, place: Place): Violation[] {
   const [unset, absent] = [unwrap(config) === null, unwrap(planned) === null];
   if (equal(planned, config) || (equal(planned, prior) && !absent && !unset)) return [];
   if (attribute.computed && (!attribute.optional || unset)) return [];
-  if (unset) return absent ? [] : broken(place, "planned a value for an attribute that is not computed");
+  if (unset && !absent) return broken(place, "planned a value for an attribute that is not computed");
+  if (unset) return attribute.nested ? [] : broken(place, "the planned null has another type than the config's");
   if (attribute.writeOnly && absent) return [];
   if (!attribute.nested) return broken(place, "the planned value is neither the config's nor the prior one");
 

@@ -1,17 +1,31 @@
-import type { Block } from "../values/Schema.ts";
-import { hasUnknown, isUnknown, unwrap, type Value } from "../values/Value.ts";
+import type { Path } from "../values/Path.ts";
+import { nestedAt, type Block } from "../values/Schema.ts";
+import { hasUnknown, isUnknown, member, unwrap, type Value } from "../values/Value.ts";
 import { hasFlag, visitAttributes } from "../values/visitAttributes.ts";
 import type { Violation } from "./Fault.ts";
 
-/** Write-only attributes must be null in every reply, legacy or not. */
-export function writeOnlyViolations(block: Block, value: Value): Violation[] {
-  const violations: Violation[] = [];
-  if (!hasFlag(block, "writeOnly")) return violations;
-  visitAttributes(block, value, (attribute, inner, path) => {
-    if (attribute.writeOnly && unwrap(inner) !== null)
-      violations.push({ path, message: "is write-only, but not null" });
+/**
+ * Write-only attributes must be null in every reply, legacy or not. Core also looks into an unknown element of a
+ * collection, where it finds them unknown, but into no other nested object that is unknown.
+ */
+export function writeOnlyViolations(block: Block, value: Value, path: Path = []): Violation[] {
+  if (value === null || !hasFlag(block, "writeOnly")) return [];
+  return Object.keys(block.type[1]).flatMap((name) => {
+    const [inner, nested, at] = [
+      isUnknown(value) ? value : member(value, name),
+      nestedAt(block, name),
+      [...path, name],
+    ];
+    if (unwrap(inner) === null) return [];
+    if (block.attributes[name]?.writeOnly) return [{ path: at, message: "is write-only, but not null" }];
+    if (!nested || isUnknown(inner)) return [];
+    const { nesting, block: inside } = nested;
+    if (nesting === "single" || nesting === "group") return writeOnlyViolations(inside, inner, at);
+    return Object.entries(inner as object).flatMap(([key, element]) => {
+      const steps = nesting === "set" ? [] : [nesting === "map" ? { key } : Number(key)];
+      return writeOnlyViolations(inside, element as Value, [...at, ...steps]);
+    });
   });
-  return violations;
 }
 
 /** The results of an apply and of a data source read must be wholly known. */

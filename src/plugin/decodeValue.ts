@@ -10,6 +10,7 @@ import { fromStateJson } from "../values/stateJson.ts";
 import { formatType, travelsTyped, type Type } from "../values/Type.ts";
 import { typeFromJson } from "../values/typeJson.ts";
 import { isTyped, unknown, type BigNumber, type Refinements, type Value } from "../values/Value.ts";
+import { REFINED } from "./encodeValue.ts";
 import { textOf, type WireValue } from "./wire.ts";
 
 // Strings stay bytes until we read them, which keeps a leading U+FEFF. Keys are escaped as they are read, since the
@@ -23,7 +24,6 @@ const decoder = new Decoder({
   },
 });
 
-const REFINED = 12;
 const MAX_REFINEMENT_BYTES = 1024;
 
 /** The canonical value in a reply. Throws where core's decoder would. */

@@ -1,24 +1,17 @@
+import { commonType, fromConcrete, toConcrete } from "./concrete.ts";
 import { inputKey } from "./escapeKey.ts";
 import { makeSet } from "./makeSet.ts";
 import { mapObject } from "./mapObject.ts";
 import { numberText, parseNumber, toNumber } from "./numbers.ts";
-import { formatPath, type Path, type PathStep } from "./Path.ts";
-import { formatType, type Type } from "./Type.ts";
+import type { PathStep } from "./Path.ts";
+import { formatType, hasDynamic, type Type } from "./Type.ts";
 import { typeFromJson } from "./typeJson.ts";
-import { UsageError } from "./UsageError.ts";
 import { isBigNumber, isObject, isTyped, isUnknown, unknown, type Refinements, type Value } from "./Value.ts";
+import { ValueError } from "./ValueError.ts";
 
-/** A value does not fit its type. The message never quotes the value, which may be a secret. */
-export class ValueError extends UsageError {
-  path: Path;
-  readonly problem: string;
+type Collection = readonly ["list" | "set" | "map", Type, "loose"?];
 
-  constructor(problem: string, path: Path = []) {
-    super(path.length > 0 ? `${formatPath(path)}: ${problem}` : problem);
-    this.problem = problem;
-    this.path = path;
-  }
-}
+export { ValueError };
 
 /** Runs `convert` for one member and puts the member's step in front of any error's path. */
 export function within<T>(step: PathStep, convert: () => T): T {
@@ -62,7 +55,11 @@ export function convert(type: Type, data: unknown, phase: Phase): Value {
     if (!isObject(data)) throw mismatch(formatType(type), data);
     const given: Record<string, unknown> = {};
     for (const key of Object.keys(data)) given[inputKey(key)] = data[key];
-    if (type[0] !== "object") return mapObject(given, (v, key) => within({ key }, () => convert(type[1], v, phase)));
+    if (type[0] !== "object") {
+      const map = mapObject(given, (v, key) => within({ key }, () => convert(type[1], v, phase)));
+      const unify = unifier(type, Object.values(map));
+      return unify ? mapObject(map, unify) : map;
+    }
     for (const name in given) if (!(name in type[1])) throw unknownName(name, Object.keys(type[1]));
     return mapObject(type[1], (inner, name) => within(name, () => convert(inner, given[name], phase)));
   }
@@ -74,7 +71,17 @@ export function convert(type: Type, data: unknown, phase: Phase): Value {
   const elements = data.map((element: unknown, index) =>
     within(index, () => convert(type[0] === "tuple" ? (type[1][index] as Type) : type[1], element, phase)),
   );
-  return type[0] === "set" ? makeSet(elements) : elements;
+  const unify = type[0] === "tuple" ? undefined : unifier(type, elements);
+  const alike = unify ? elements.map(unify) : elements;
+  return type[0] === "set" ? makeSet(alike) : alike;
+}
+
+/** Where a collection's type is dynamic, its elements must still agree. Gives what converts each to their common type. */
+function unifier([, element, loose]: Collection, elements: Value[]): ((value: Value) => Value) | undefined {
+  if (loose || elements.length < 2 || !hasDynamic(element)) return undefined;
+  const $type = commonType(elements.map((one) => toConcrete(element, one).$type));
+  return (value) =>
+    fromConcrete(element, { $type, $value: convert($type, toConcrete(element, value).$value, "reply") });
 }
 
 function primitive(type: "string" | "number" | "bool", data: unknown): Value {

@@ -1,6 +1,6 @@
 import { fromConcrete, toConcrete } from "./concrete.ts";
 import { convert, ValueError } from "./convert.ts";
-import { escapeKey, unescapeKey } from "./escapeKey.ts";
+import { escapeKey, inputKey, unescapeKey } from "./escapeKey.ts";
 import { isInputObject, type Input } from "./Input.ts";
 import { mapObject } from "./mapObject.ts";
 import { numberText } from "./numbers.ts";
@@ -37,7 +37,7 @@ export function fromStateJson(type: Type, json: string): Value {
 
 function reshape(type: Type, data: Input): unknown {
   if (travelsTyped(type) && isInputObject(data)) {
-    const $type = typeFromJson(data.type);
+    const $type = typeFromJson(data.type, inputKey);
     return fromConcrete(type, { $type, $value: convert($type, reshape($type, data.value ?? null), "reply") });
   }
   if (typeof type === "string") return data;

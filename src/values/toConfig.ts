@@ -1,5 +1,5 @@
 import { convert, mismatch, unknownName, ValueError, within, type Phase } from "./convert.ts";
-import { isInputObject, type Input } from "./Input.ts";
+import { isInputObject, type Input, type InputObject } from "./Input.ts";
 import { makeSet } from "./makeSet.ts";
 import { mapObject } from "./mapObject.ts";
 import { absentBlock, type Block, type NestedBlock } from "./Schema.ts";
@@ -23,7 +23,10 @@ export function toConfig(block: Block, input: Input, phase: Exclude<Phase, "repl
 
 function toBlocks(nested: NestedBlock, input: Input, phase: "plan" | "apply"): Value {
   if (input === null) return absentBlock(nested);
-  if (isUnknown(input)) return phase === "plan" ? unknown() : toBlocks(nested, input.$unknown as Input, phase);
+  if (isUnknown(input)) {
+    const known = input.$unknown as Input;
+    return phase === "plan" ? unknownBlocks(nested, known) : toBlocks(nested, known, phase);
+  }
   const { nesting, block } = nested;
   if (nesting === "map") {
     if (!isInputObject(input)) throw mismatch("an object of labelled blocks", input);
@@ -35,4 +38,38 @@ function toBlocks(nested: NestedBlock, input: Input, phase: "plan" | "apply"): V
   if (nesting === "set") return makeSet(objects);
   if (objects.length > 1) throw new ValueError(`expected at most one block, found ${objects.length}`);
   return objects[0] ?? absentBlock(nested);
+}
+
+/**
+ * What core makes of a `dynamic` block whose `for_each` is unknown. A collection of blocks is unknown as a whole. A
+ * single block never is: it is there, and whatever is written in it is unknown.
+ */
+function unknownBlocks(nested: NestedBlock, input: Input): Value {
+  const { nesting, block } = nested;
+  if (nesting !== "single" && nesting !== "group") return unknown();
+  const body = writtenBlocks(nested, input)[0]?.[1] ?? leastBody(block);
+  return mapObject(block.type[1], (_, name) => {
+    const [given, inner] = [isInputObject(body) ? body[name] : undefined, block.blocks[name]];
+    if (!inner) return given === undefined ? null : unknown();
+    return writtenBlocks(inner, given ?? null).length > 0 ? unknownBlocks(inner, given as Input) : absentBlock(inner);
+  });
+}
+
+/** The blocks of one type that a config will have at apply: each one's label, if the mode has labels, and its body. */
+export function writtenBlocks(nested: NestedBlock, input: Input): [string | undefined, Input][] {
+  if (isUnknown(input)) return writtenBlocks(nested, input.$unknown as Input);
+  if (input === null) return [];
+  if (nested.nesting === "map") return Object.entries(input);
+  return (Array.isArray(input) ? input : [input]).map((body) => [undefined, body]);
+}
+
+/** The least that core wants to see in a block, even in one that a `dynamic` block never makes. */
+export function leastBody({ attributes, blocks }: Block): InputObject {
+  const body: InputObject = {};
+  for (const [name, { required }] of Object.entries(attributes)) if (required) body[name] = null;
+  for (const [name, { block, nesting, minItems }] of Object.entries(blocks)) {
+    const count = nesting === "group" && Object.keys(leastBody(block)).length > 0 ? 1 : minItems;
+    if (count > 0) body[name] = Array.from({ length: count }, () => leastBody(block));
+  }
+  return body;
 }

@@ -39,9 +39,8 @@ export function sceneOf(report: Report, finding: Finding): Scene | undefined {
     real,
     candidate: handover >= 0 || !ofRelease ? candidate : undefined,
     compared: candidate !== undefined && handover < 0 && !ofRelease,
-    validateOnly: report.notChecked.some((line) => line.startsWith("Everything but validation")),
-    importId: (report.resources.find(({ type }) => type === finding.resource) as { importId?: string | true })
-      ?.importId,
+    validateOnly: report.validateOnly,
+    importId: report.resources.find(({ type }) => type === finding.resource)?.importId,
     providerBlock: before?.provider ?? makeBlock({}),
     blockAt(index) {
       const schema = handover >= 0 && index > handover ? after : before;

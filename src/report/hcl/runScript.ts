@@ -1,4 +1,3 @@
-import type { Finding } from "../../check/Report.ts";
 import { printable } from "../formatFinding.ts";
 import { shellQuote } from "../shellQuote.ts";
 import type { Scene } from "./Scene.ts";
@@ -17,11 +16,6 @@ const EXCUSED =
 
 export function stepFile(index: number, known = false): string {
   return `steps/${index + 1}${known ? "-known" : ""}.tf`;
-}
-
-function isExcused(finding: Finding): boolean {
-  const { excused = finding.severity === "warning" && !finding.flaky } = finding as { excused?: boolean };
-  return excused && finding.rule in LOGGED;
 }
 
 function commandsFor(scene: Scene, { step, hcl, known }: StepHcl, index: number): string {
@@ -68,9 +62,9 @@ export function runScript(scene: Scene, steps: StepHcl[], source: string, variab
     address: `${resource}.this`,
     imported: `${resource}.imported`,
     unjudged: unjudged ? "yes" : "",
-    excused: isExcused(finding) ? (LOGGED[rule] as string) : "",
+    excused: finding.excused ? (LOGGED[rule] as string) : "",
     attribute: path ? `.${path.split(".")[0]}` : "",
-    note: isExcused(finding) ? EXCUSED : "",
+    note: finding.excused ? EXCUSED : "",
   };
   const binary = (name: string, executable = ""): string => `[ -n "$${name}" ] || ${name}=${shellQuote([executable])}`;
   const lines = [

@@ -37,7 +37,7 @@ END
   chmod +x "$root"/plugin/*
   export RUN_ROOT="$root" TF_CLI_CONFIG_FILE="$root/cli.tfrc" TF_LOG_CORE=warn TF_LOG_PATH="$root/core.log"
   export CHECKPOINT_DISABLE=1 TF_IN_AUTOMATION=1 TF_INPUT=0 TF_DISABLE_PLUGIN_TLS=1
-  current= showed= halted= refusal=refused
+  current= showed= halted= refused= left= refusal=refused
   trap 'halted=interrupted; finish' INT TERM HUP
 }
 
@@ -112,7 +112,7 @@ try() {
   elif said "^$address.*: Destroying" && ! said "^$address.*: Destruction complete"; then failure=provider-error
   fi
   saw "$failure"
-  case $failure in refused | import-diff) ;; *) halted=$failure ;; esac
+  case $failure in refused) refused="$refused $current" ;; import-diff) ;; *) halted=$failure ;; esac
   return 1
 }
 
@@ -150,8 +150,12 @@ validate() {
 # apply FILE [KNOWN]
 apply() {
   configure "$1"
+  # To destroy an earlier step's terraform_data would make a cycle with create_before_destroy.
+  for old in $(grep -Eos '"terraform_data\.step_[0-9]+"' "$root/work/terraform.tfstate" | tr -d '"' | sort -u); do
+    "$CLI" -chdir="$root/work" state rm "$old" >/dev/null 2>&1
+  done
   try "$refusal" apply -auto-approve && return
-  said '^Plan:' || refused_unknown "$2" "$1" plan
+  said '^terraform_data.*: Creating' || refused_unknown "$2" "$1" plan
   return 1
 }
 
@@ -250,6 +254,7 @@ finish() {
   [ -z "$halted" ] || give_up "UNDECIDED: step $current stopped for another reason ($halted)."
   [ -z "$unjudged" ] || give_up "UNDECIDED: the CLI has no check for this. Look in the output above for: $summary"
   printf '\nNOT REPRODUCED: %s did not show in step %s.\n' "$rule" "$fault_step"
+  [ -z "$refused" ] || printf 'There was an ordinary error in step:%s\n' "$refused"
   exit 0
 }
 `;
