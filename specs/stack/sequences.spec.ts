@@ -64,6 +64,23 @@ test("an object that goes with the one it lives in is drift, not a fault", async
   expect((await checkStack({ manifests: nested, providers, cases: [{ format: 1, steps }] })).findings).toEqual([]);
 });
 
+test("a change that locks what lives in an object is no fault, and is undone for teardown", async () => {
+  const { providers, objects, log } = world((all) => {
+    const reach = ({ parent }) => {
+      if (all.get(parent)?.note === "locked") throw new Rejection("its parent is locked");
+    };
+    return {
+      read: ({ state }) => (reach(state), all.has(state.id) ? { ...all.get(state.id) } : null),
+      delete: ({ state }) => (reach(state), all.delete(state.id)),
+    };
+  });
+  const nested = [thing("a"), thing("b", { parent: ref("thing.a.id") })];
+  const steps = [{}, { config: { "thing.a": { note: "locked" } } }];
+  const report = await checkStack({ manifests: nested, providers, cases: [{ format: 1, steps }] });
+  expect([report.findings, report.resources[0].refused, objects.size]).toEqual([[], 1, 0]);
+  expect(log.join()).toBe("create a,create b,update a,update a");
+});
+
 test("a case that does not fit is refused, and one that validation rejects is stale", async () => {
   const run = (step) => checkStack({ manifests, providers: world().providers, cases: [{ format: 1, steps: [step] }] });
   await expect(run({ remove: ["thing.z"] })).rejects.toThrow("case 1: steps[0]: there is no resource");

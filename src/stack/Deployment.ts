@@ -39,6 +39,8 @@ export class Deployment {
   readonly state: State<Instance> = new Map();
   readonly scope: Scope;
   readonly problems: Problem[];
+  /** For each object that a step has changed, the config that its manifest gives it. */
+  readonly written = new Map<Instance, ValueObject>();
 
   constructor(setting: StackSetting, problems: Problem[] = []) {
     this.setting = setting;

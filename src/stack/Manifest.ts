@@ -11,7 +11,6 @@ const object = v.nullish(v.custom<object>(isInputObject, "expected an object"), 
   unknown,
   InputObject
 >;
-const list = <S extends v.GenericSchema>(item: S) => v.nullish(v.array(item), () => []);
 
 export const countShape = v.pipe(
   v.number(),
@@ -37,36 +36,30 @@ const block = {
   provider: v.optional(name),
   count: v.optional(countShape),
   config: object,
-  dependsOn: list(text),
+  dependsOn: v.nullish(v.array(text), []),
   expect: object,
 };
 
-function manifest<const K extends string, S extends v.GenericSchema>(kind: K, spec: S) {
-  return v.strictObject({ apiVersion: v.literal("tfshadow/v1"), kind: v.literal(kind), metadata, spec });
-}
+const head = { apiVersion: v.literal("tfshadow/v1"), metadata };
 
 const provider = v.strictObject({ source: v.optional(text), shadow: v.optional(text), config: object, env: object });
+const resource = v.strictObject({
+  ...block,
+  createBeforeDestroy: v.optional(v.boolean()),
+  provisioners: v.nullish(v.array(v.strictObject({ type: name, config: object })), []),
+});
+const output = v.strictObject({
+  value: v.custom<Input>((given) => given !== undefined),
+  sensitive: v.optional(v.boolean()),
+  expect: v.optional(v.custom<Input>(() => true)),
+});
 
 export const manifestShape = v.variant("kind", [
-  manifest("Provider", v.nullish(provider, { config: {}, env: {} })),
-  manifest(
-    "Resource",
-    v.strictObject({
-      ...block,
-      createBeforeDestroy: v.optional(v.boolean()),
-      provisioners: list(v.strictObject({ type: name, config: object })),
-    }),
-  ),
-  manifest("DataSource", v.strictObject(block)),
-  manifest("Module", v.strictObject({ source: text, inputs: object })),
-  manifest(
-    "Output",
-    v.strictObject({
-      value: v.custom<Input>((given) => given !== undefined),
-      sensitive: v.optional(v.boolean()),
-      expect: v.optional(v.custom<Input>(() => true)),
-    }),
-  ),
+  v.strictObject({ ...head, kind: v.literal("Provider"), spec: v.nullish(provider, { config: {}, env: {} }) }),
+  v.strictObject({ ...head, kind: v.literal("Resource"), spec: resource }),
+  v.strictObject({ ...head, kind: v.literal("DataSource"), spec: v.strictObject(block) }),
+  v.strictObject({ ...head, kind: v.literal("Module"), spec: v.strictObject({ source: text, inputs: object }) }),
+  v.strictObject({ ...head, kind: v.literal("Output"), spec: output }),
 ]);
 
 /** One document of a stack, checked and with its defaults. */

@@ -4,7 +4,8 @@ import type { StackStep } from "./StackCase.ts";
 /** The most instances that a node can have, given what a step has left of those that it depends on. */
 function room(node: Node, before: Map<string, Node>, after: Map<string, Node>, removed: Set<string>): number {
   const shrunk = node.dependencies.filter((address) => after.get(address)!.count < before.get(address)!.count);
-  const links = [...node.links.values()].filter(({ target }) => after.has(target));
+  const needed = new Set(node.dependencies);
+  const links = [...node.links.values()].filter(({ target }) => needed.has(target));
   const splats = new Set(links.flatMap(({ target, instance }) => (instance === "*" ? [target] : [])));
   if (shrunk.some((address) => removed.has(address) || (after.get(address)!.count === 0 && !splats.has(address))))
     return 0;

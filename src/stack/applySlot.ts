@@ -6,6 +6,7 @@ import { errorDiagnostic } from "../provider/Provider.ts";
 import type { ValueObject } from "../values/Value.ts";
 import { blockOf } from "./blockOf.ts";
 import type { Deployment } from "./Deployment.ts";
+import type { ManifestOf } from "./Manifest.ts";
 import { evaluateValue, readSlot } from "./planSlot.ts";
 import { StackError } from "./Problem.ts";
 import { provision } from "./provision.ts";
@@ -30,6 +31,10 @@ export async function applySlot(deployment: Deployment, slot: Slot): Promise<voi
   }
   const { primary } = resource;
   const plan = slot.plan as Plan;
+  if (node.altered || deployment.written.has(primary)) {
+    const { config: declared } = (node.declaration.manifest as ManifestOf<"Resource">).spec;
+    deployment.written.set(primary, deployment.config({ ...slot, node: { ...node, config: declared } }, "apply"));
+  }
   try {
     await primary.apply(action === "replace" ? { ...plan, action: "create" } : plan, config);
   } catch (error) {

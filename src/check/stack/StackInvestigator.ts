@@ -1,5 +1,6 @@
 import { simplerCases } from "../../stack/simplerCases.ts";
-import type { StackCase, StackStep } from "../../stack/StackCase.ts";
+import { AS_WRITTEN, type StackCase, type StackStep } from "../../stack/StackCase.ts";
+import { equal } from "../../values/equal.ts";
 import { formatInput } from "../../values/formatInput.ts";
 import type { InputObject } from "../../values/Input.ts";
 import { mapObject } from "../../values/mapObject.ts";
@@ -85,10 +86,11 @@ export class StackInvestigator {
 
   async #investigate(sequence: StackCase, sighting: StackSighting, origin: Origin): Promise<Finding> {
     const { graph, options } = this.#stack;
+    const cut = origin.kind === "given" ? sequence : { ...sequence, steps: sequence.steps.slice(0, sighting.step + 1) };
     if (options.dryRun || isOwn(sighting, origin) || sighting.finding.severity === "warning")
-      return this.#toFinding(sequence, sighting);
+      return this.#toFinding(cut, sighting);
     if (this.exhausted) {
-      const finding = this.#toFinding(sequence, sighting);
+      const finding = this.#toFinding(cut, sighting);
       return { ...finding, message: `${finding.message} (a limit or a leak left no room to confirm this)` };
     }
     const unknownCreates = new Set(sighting.finding.unknownCreates);
@@ -99,7 +101,6 @@ export class StackInvestigator {
     };
     const left = (): Partial<Finding> => (unknownCreates.size > 0 ? { unknownCreates: [...unknownCreates] } : {});
 
-    const cut = origin.kind === "given" ? sequence : { ...sequence, steps: sequence.steps.slice(0, sighting.step + 1) };
     const confirmed = await rerun(cut);
     if (!confirmed) {
       // A limit that cut the rerun short says nothing against the finding.
@@ -123,7 +124,7 @@ export class StackInvestigator {
   }
 
   #toFinding(sequence: StackCase, { finding, address, step }: StackSighting): Finding {
-    const { graph, harness, options } = this.#stack;
+    const { graph, harness } = this.#stack;
     const hide = (input: InputObject, at: string): InputObject =>
       variableNamer((leaf, path) => harness.secrets.covers(leaf, shownBlocks(graph).get(at), path))(
         input,
@@ -132,7 +133,7 @@ export class StackInvestigator {
     return {
       ...finding,
       step,
-      stack: { address, case: { ...sequence, steps }, steps: options.dryRun ? [] : steps.map(formatStep) },
+      stack: { address, case: { ...sequence, steps }, steps: equal(sequence, AS_WRITTEN) ? [] : steps.map(formatStep) },
     };
   }
 }

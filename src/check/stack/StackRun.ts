@@ -4,7 +4,6 @@ import type { Node } from "../../stack/Graph.ts";
 import { Itinerary } from "../../stack/Itinerary.ts";
 import type { Problem } from "../../stack/Problem.ts";
 import { StackWalk } from "../../stack/StackWalk.ts";
-import { Custody } from "../Custody.ts";
 import type { Finding } from "../Report.ts";
 import { isFailure } from "../runSequence.ts";
 import { Secrets } from "../Secrets.ts";
@@ -15,6 +14,7 @@ import type { PreparedStack } from "./prepareStack.ts";
 import { RealComponents } from "./RealComponents.ts";
 import { replayWalk, traced, type StackCommand, type Trace } from "./replayWalk.ts";
 import { shownBlocks } from "./shownBlocks.ts";
+import { StackCustody } from "./StackCustody.ts";
 
 /** One life of a stack: commands on the real side, each with fresh processes; then teardown; then the replay twin. */
 export class StackRun {
@@ -25,9 +25,9 @@ export class StackRun {
   readonly #stack: PreparedStack;
   readonly #factory: ComponentFactory;
   readonly #itinerary = new Itinerary();
-  readonly #custodies: { custody: Custody; node: Node; rank: number }[] = [];
+  readonly #custody: StackCustody;
   readonly #done: { command: StackCommand; trace: Trace }[] = [];
-  /** The failures so far, by the address of their node, each with the creates that it may have left. */
+  /** By the address of each node that has crashed or hung, the creates that this may have left. */
   readonly #unknownCreates = new Map<string, string[]>();
   #complete = true;
 
@@ -37,6 +37,7 @@ export class StackRun {
     const components = (this.components = new RealComponents(stack, secrets, figures));
     this.secrets = secrets;
     this.#stack = stack;
+    this.#custody = new StackCustody(harness, secrets);
     this.#factory = new ComponentFactory(components);
     this.walk = new StackWalk(
       {
@@ -45,12 +46,13 @@ export class StackRun {
         prefix: this.prefix,
         renew: () => components.renew(),
         observe: (node, seen) => components.gate(node, seen),
-        hold: (instance, node) => {
-          const rank = ranks.get(node.address) as number;
-          const custody = new Custody(harness, secrets, rank);
-          custody.hold(instance, components.seatOf(node));
-          this.#custodies.push({ custody, node, rank });
-        },
+        hold: (instance, node) =>
+          this.#custody.hold({
+            instance,
+            node,
+            rank: ranks.get(node.address) as number,
+            seat: components.seatOf(node),
+          }),
         print(address, text) {
           for (const line of harness.log && text ? secrets.scrub(text).trimEnd().split("\n") : [])
             harness.log?.(`${address}: ${line}`);
@@ -74,12 +76,8 @@ export class StackRun {
   /** Destroys what is left, dependants first, and ends the processes. What resists is added to the harness's leaks. */
   async release(): Promise<void> {
     try {
-      for (const { custody, node } of this.#custodies
-        .splice(0)
-        .sort((a, b) => a.rank - b.rank)
-        .reverse()) {
-        const { unknownCreate: object } = await custody.release();
-        if (object && !this.#unknownCreates.get(node.address)?.push(object))
+      for (const { node, object } of await this.#custody.release(this.walk.deployment.written)) {
+        if (!this.#unknownCreates.get(node.address)?.push(object))
           this.#stack.harness.leaks.push({ resource: node.type, object, reason: "its create gave no usable answer" });
       }
     } finally {

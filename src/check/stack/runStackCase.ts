@@ -1,5 +1,5 @@
 import { expandUnique, UNIQUE } from "../../generate/unique.ts";
-import type { Diagnostic } from "../../provider/Provider.ts";
+import { errorDiagnostic, type Diagnostic } from "../../provider/Provider.ts";
 import { alterGraph } from "../../stack/alterGraph.ts";
 import { blockOf } from "../../stack/blockOf.ts";
 import type { Graph, Node } from "../../stack/Graph.ts";
@@ -58,15 +58,20 @@ export async function runStackCase(
   const run = new StackRun(stack, figures);
   const outcome: StackOutcome = { sightings: [], applied: 0, diff: {}, stopped: false };
   const found: (Problem & { step: number })[] = [];
+  /** Nodes that stand on one whose config a step has changed, which may have put their objects out of reach. */
+  const undermined = new Set<string>();
   const shown = (text: string): string => run.secrets.scrub(text).replaceAll(run.prefix, UNIQUE);
   const note = (problems: Problem[], step: number): void => {
     // Only the stack as written must apply. Anything else a provider or its backend is free to turn down.
     const mustApply = step === 0 && !steps[0]?.config && !steps[0]?.count;
-    for (const { errors, ...problem } of problems) {
+    for (const { errors: own, ...problem } of problems) {
+      const { node, fault } = problem;
+      const isCutOff = fault.rule === "provider-error" && undermined.has(node.address);
+      const errors = isCutOff ? [errorDiagnostic(fault.detail ?? fault.message)] : own;
       if (!errors || mustApply) found.push({ ...problem, step });
       else {
         const hidden = errors.map((one) => ({ ...one, summary: shown(one.summary), detail: shown(one.detail) }));
-        outcome.refusal = { node: problem.node, stage: problem.fault.cause as string, errors: hidden };
+        outcome.refusal = { node, stage: fault.cause as string, errors: hidden };
       }
     }
   };
@@ -74,6 +79,8 @@ export async function runStackCase(
   async function walkSteps(): Promise<void> {
     for (const [index, step] of steps.entries()) {
       const graph = alterGraph(stack.graph, step);
+      for (const { address, dependencies } of graph)
+        if (dependencies.some((other) => undermined.has(other) || step.config?.[other])) undermined.add(address);
       for (const node of generated ? graph : [])
         run.secrets.allowGenerated(blockOf(node), expandUnique(step.config?.[node.address] ?? {}, run.prefix));
       const problems = await run.do((walk) => (stack.options.dryRun ? walk.dryRun(graph) : walk.apply(graph)));

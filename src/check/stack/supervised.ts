@@ -23,7 +23,9 @@ export function supervised(
   async function call(kind: string, run: () => Promise<Reply | void> | undefined): Promise<Reply> {
     if (harness.limits.stopped === "interrupted") throw new Stopped("interrupted");
     const timer = setInterval(() => {
-      if (harness.limits.stopped === "interrupted") (clearInterval(timer), stop().catch(() => {}));
+      if (harness.limits.stopped !== "interrupted") return;
+      clearInterval(timer);
+      stop().catch(() => {});
     }, POLL_MS);
     try {
       return (await watchCall(Promise.resolve(run()), { deadlines, kind, impatient: false })) ?? { diagnostics: [] };
