@@ -98,6 +98,16 @@ test("a provider that edits the stored object that it once returned is caught", 
   );
 });
 
+test("a change to the provider config is a mutation too, shown without its values", async () => {
+  const provider = defineProvider({
+    config: { attributes: { region: { type: "string", required: true } } },
+    configure: (config) => void (config.region = config.region.toUpperCase()),
+    dataSources: { fact: { schema: {}, read: () => ({}) } },
+  });
+  const report = await checkProvider({ provider, providerConfig: { region: "north" }, resources: ["*"], runs: 1 });
+  expect([errorsOf(report), /north/i.test(formatReport(report))]).toEqual([["argument-mutation region"], false]);
+});
+
 describe("unknown values", () => {
   const steps = [
     { name: "a", size: 1 },

@@ -4,6 +4,7 @@ import type { Action } from "../lifecycle/Fault.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
 import type { ValueObject } from "../values/Value.ts";
 import type { Recording } from "./gate/recording.ts";
+import type { StackSetup } from "./stack/StackOptions.ts";
 
 /** An object as it stands after a step. */
 export interface Snapshot {
@@ -73,6 +74,8 @@ export interface CheckOptions extends RunOptions {
   providerConfig?: object | string;
   /** Variables for the provider's process, which gets no others. An undefined value passes nothing. */
   env?: Record<string, string | undefined>;
+  /** A stack to apply first and destroy last. Cases and hints reach its values with `{ $ref: address }`. */
+  fixture?: StackSetup["manifests"];
   /** Hints, hooks and invariants, by type or glob. */
   types?: Record<string, TypeOptions>;
   /** Sequences per type. With `cases`, repeats of each, by default one. */

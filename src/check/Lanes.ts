@@ -5,7 +5,7 @@ interface Closable {
 
 /** A bounded pool of lanes, made as they are needed and handed out in order of asking. */
 export class Lanes<L extends Closable> {
-  readonly #size: number;
+  readonly size: number;
   readonly #make: () => L;
   readonly #all: L[] = [];
   readonly #idle: L[] = [];
@@ -14,7 +14,7 @@ export class Lanes<L extends Closable> {
   #alone = false;
 
   constructor(size: number, make: () => L) {
-    this.#size = size;
+    this.size = size;
     this.#make = make;
   }
 
@@ -38,7 +38,7 @@ export class Lanes<L extends Closable> {
 
   #dispatch(): void {
     for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
-      if (this.#alone || this.#busy >= (next.alone ? 1 : this.#size)) return;
+      if (this.#alone || this.#busy >= (next.alone ? 1 : this.size)) return;
       this.#waiting.shift();
       this.#busy++;
       this.#alone = next.alone;

@@ -1,6 +1,6 @@
 import { readBaseline } from "./baseline.ts";
 import { buildReport } from "./buildReport.ts";
-import { checkLive, typesToCheck } from "./checkLive.ts";
+import { checkLive } from "./checkLive.ts";
 import type { CheckOptions } from "./CheckOptions.ts";
 import { checkRecording } from "./gate/checkRecording.ts";
 import { openRecording } from "./gate/openRecording.ts";
@@ -9,6 +9,7 @@ import type { Part } from "./Part.ts";
 import { prepare, type Prepared } from "./prepare.ts";
 import type { Report } from "./Report.ts";
 import { selectTypes } from "./selectTypes.ts";
+import { typesToCheck } from "./typesToCheck.ts";
 
 /**
  * Generates sequences for a provider, runs them through it and its twin, and shrinks what goes wrong. Findings are in

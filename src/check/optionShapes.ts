@@ -51,6 +51,7 @@ export const checkOptionsShape = v.strictObject({
   resources: v.optional(v.pipe(v.array(v.string()), v.minLength(1, "name at least one type, or leave this out"))),
   cases: v.optional(v.array(v.union([v.string(), object]))),
   regressions: text,
+  fixture: v.optional(v.union([v.string(), v.array(v.unknown()), object])),
   providerConfig: v.optional(v.union([v.string(), object])),
   env: v.optional(v.record(v.string(), text)),
   types: v.optional(v.record(v.string(), typeOptions)),

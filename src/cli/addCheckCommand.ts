@@ -5,19 +5,17 @@ import { checkProvider } from "../check/checkProvider.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { addCheckFlags, checkOptionsOf, type CheckFlags } from "./checkFlags.ts";
 import { defined } from "./flags.ts";
-import { printReport } from "./printReport.ts";
+import { printReport, type ReportFlags } from "./printReport.ts";
 import { shadowOf } from "./readConfig.ts";
 import { rerunCommand } from "./rerunCommand.ts";
 import { withProgress } from "./withProgress.ts";
 
-interface Flags extends CheckFlags {
+interface Flags extends CheckFlags, ReportFlags {
   shadow?: string;
   validateOnly?: boolean;
   strict?: boolean;
   baseline?: string;
   accept?: string;
-  out?: string;
-  html?: string;
 }
 
 export function addCheckCommand(program: Command): void {
@@ -30,7 +28,8 @@ export function addCheckCommand(program: Command): void {
     .option("--strict", "report as errors what core excuses in SDKv2 replies")
     .option("--baseline <file>", "findings that are known and accepted")
     .option("--accept <reason>", "add this run's errors to the baseline")
-    .option("--out <dir>", "write each finding's case, and a reproduction for the real CLI");
+    .option("--out <dir>", "write each finding's case, and a reproduction for the real CLI")
+    .option("--html <file>", "write the report as one web page too");
   addCheckFlags(command).action(async (providers: string[], flags: Flags) => {
     const { shadow, validateOnly, strict, accept } = flags;
     const options = {
@@ -48,9 +47,7 @@ export function addCheckCommand(program: Command): void {
     if (accept !== undefined && !existsSync(baseline as string)) options.baseline = undefined;
 
     const report = await withProgress((onProgress) => checkProvider({ onProgress, ...options }), Boolean(options.log));
-    printReport(report, flags.json, ({ resource }) => rerunCommand(command, resource, report.seed));
-    if (flags.out !== undefined)
-      await (await import("../report/hcl/writeFindings.ts")).writeFindings(report, flags.out);
+    await printReport(report, flags, ({ resource }) => rerunCommand(command, resource, report.seed));
     if (accept === undefined || report.interrupted) return;
     // A leak is about objects that exist now, so it is for `sweep` and no baseline.
     const errors = report.findings.filter(({ severity, rule }) => severity === "error" && rule !== "leak");

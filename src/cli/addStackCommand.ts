@@ -3,12 +3,12 @@ import type { StackOptions, StackProvider } from "../check/stack/StackOptions.ts
 import { plugin } from "../plugin/plugin.ts";
 import { variableOf } from "./checkFlags.ts";
 import { addRunFlags, collect, defined, runOptionsOf, toNumber, type RunFlags } from "./flags.ts";
-import { printReport } from "./printReport.ts";
+import { printReport, type ReportFlags } from "./printReport.ts";
 import { shadowOf } from "./readConfig.ts";
 import { rerunCommand } from "./rerunCommand.ts";
 
 interface Flags
-  extends RunFlags, Pick<StackOptions, "dryRun" | "runs" | "seed" | "timeBudget" | "strict" | "baseline"> {
+  extends RunFlags, ReportFlags, Pick<StackOptions, "dryRun" | "runs" | "seed" | "timeBudget" | "strict" | "baseline"> {
   case?: string[];
   provider?: string[];
   shadow?: string[];
@@ -46,7 +46,8 @@ export function addStackCommand(program: Command): void {
     .option("--env <name[=value]>", "pass a variable to the providers (repeatable)", collect)
     .option("--time-budget <seconds>", "start no sequence after this long", toNumber)
     .option("--strict", "report as errors what core excuses in SDKv2 replies")
-    .option("--baseline <file>", "findings that are known and accepted");
+    .option("--baseline <file>", "findings that are known and accepted")
+    .option("--html <file>", "write the report as one web page too");
   addRunFlags(command).action(async (manifests: string[], flags: Flags) => {
     const { checkStack } = await import("../check/stack/checkStack.ts");
     const { dryRun, runs, seed, timeBudget, strict, baseline } = flags;
@@ -57,6 +58,6 @@ export function addStackCommand(program: Command): void {
       providers: providersOf(flags),
       env: Object.fromEntries((flags.env ?? []).map(variableOf)),
     });
-    printReport(report, flags.json, runs ? () => rerunCommand(command, undefined, report.seed) : undefined);
+    await printReport(report, flags, runs ? () => rerunCommand(command, undefined, report.seed) : undefined);
   });
 }

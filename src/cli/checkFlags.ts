@@ -11,6 +11,7 @@ export interface CheckFlags
   case?: string[];
   providerConfig?: string;
   env?: string[];
+  fixture?: string[];
 }
 
 /** Adds the flags that say what to run, which `check` and `record` share. */
@@ -25,6 +26,7 @@ export function addCheckFlags(command: Command): Command {
     .option("--regressions <dir>", "saved cases to run before the generated ones")
     .option("--provider-config <file>", "the provider config, as JSON or YAML")
     .option("--env <name[=value]>", "pass a variable to the provider (repeatable)", collect)
+    .option("--fixture <file>", "a stack to apply first, for configs to refer to (repeatable)", collect)
     .option("-c, --config <file>", "options and hints (default: tfshadow.config.{mjs,js,json,yaml})")
     .option("--runs <n>", "sequences per type; with --case, repeats", toNumber)
     .option("--seed <n>", "reproduce an earlier run", toNumber)
@@ -47,13 +49,14 @@ export async function checkOptionsOf(providers: string[], flags: CheckFlags): Pr
   const provider = providers.length > 0 ? providers.map((name) => sideOf(name)) : file.provider;
   if (!provider)
     throw new UsageError("name a provider: a path, an address such as hashicorp/random@3.9.0, or a recording");
-  const { runs, seed, timeBudget, concurrency, rereads, regressions, providerConfig } = flags;
+  const { fixture, runs, seed, timeBudget, concurrency, rereads, regressions, providerConfig } = flags;
   return {
     ...file,
     ...runOptionsOf(flags),
     ...defined({
       resources: flags.resource,
       cases: flags.case,
+      fixture,
       runs,
       seed,
       timeBudget,

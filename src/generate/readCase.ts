@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
@@ -52,6 +53,9 @@ export async function readCases(sources: readonly (string | object)[]): Promise<
 
 async function filesAt(path: string): Promise<string[]> {
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
-  const names = (await readdir(path)).filter((name) => /^[^.].*\.json$/i.test(name));
-  return names.sort().map((name) => join(path, name));
+  const names = (await readdir(path)).filter((name) => !name.startsWith(".")).sort();
+  // `--out` writes a folder for each finding.
+  return names
+    .map((name) => (/\.json$/i.test(name) ? join(path, name) : join(path, name, "case.json")))
+    .filter(existsSync);
 }
