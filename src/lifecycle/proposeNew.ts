@@ -2,6 +2,7 @@ import { equal } from "../values/equal.ts";
 import { fingerprint, makeSet } from "../values/makeSet.ts";
 import { mapObject } from "../values/mapObject.ts";
 import { nestedAt, type Block, type Nested } from "../values/Schema.ts";
+import type { Type } from "../values/Type.ts";
 import { isObject, isUnknown, member, type Value, type ValueObject } from "../values/Value.ts";
 import { visitAttributes, nestedObjects } from "../values/visitAttributes.ts";
 
@@ -32,24 +33,39 @@ function proposeNested({ nesting, block }: Nested, prior: Value, config: Value):
   if (nesting === "list") return (config as Value[]).map(paired);
   if (nesting === "map") return mapObject(config as ValueObject, paired);
   if (nesting !== "set") return proposeNew(block, prior, config);
+  const take = matcher(block, Array.isArray(prior) ? prior : []);
+  return makeSet((config as Value[]).map((element) => proposeNew(block, take(element), element)));
+}
 
-  // Only elements with the same plain arguments can match, so each config element looks at those alone.
-  const names = Object.keys(block.attributes).filter(
-    (name) => !block.attributes[name]!.computed && !nestedAt(block, name),
-  );
-  const keyOf = (element: Value): string => fingerprint(names.map((name) => member(element, name)));
-  const unused = new Map<string, Value[]>();
-  for (const element of Array.isArray(prior) ? prior : []) {
-    const key = keyOf(element);
-    if (!unused.get(key)?.push(element)) unused.set(key, [element]);
-  }
-  return makeSet(
-    (config as Value[]).map((element) => {
-      const candidates = unused.get(keyOf(element)) ?? [];
-      const index = candidates.findIndex((old) => couldComeFrom(block, old, element));
-      return index < 0 ? element : proposeNew(block, candidates.splice(index, 1)[0] as Value, element);
-    }),
-  );
+/** Gives a function that takes, for a config element, the first prior element that matches and is unused, or null. */
+function matcher(block: Block, prior: Value[]): (config: Value) => Value {
+  const indexes = new Map<string, Map<string, Set<number>>>();
+  const used = new Set<number>();
+  const types = Object.entries(block.type[1]);
+  return (config) => {
+    // A match is equal in these, so only the prior elements that are need a closer look.
+    const settled = ([name, type]: [string, Type]): boolean =>
+      type[0] === "set" ||
+      (!nestedAt(block, name) && (!block.attributes[name]!.computed || member(config, name) !== null));
+    const names = types.filter(settled).map(([name]) => name);
+    const keyOf = (element: Value): string => fingerprint(names.map((name) => member(element, name)));
+    let index = indexes.get(String(names));
+    if (!index) {
+      indexes.set(String(names), (index = new Map<string, Set<number>>()));
+      for (const [position, element] of prior.entries()) {
+        const key = keyOf(element);
+        index.set(key, (index.get(key) ?? new Set<number>()).add(position));
+      }
+    }
+    const candidates = index.get(keyOf(config)) ?? new Set<number>();
+    for (const position of candidates) {
+      if (used.has(position) || !couldComeFrom(block, prior[position] as Value, config)) continue;
+      used.add(position);
+      candidates.delete(position);
+      return prior[position] as Value;
+    }
+    return null;
+  };
 }
 
 /** True if a prior set element differs from a config element only in computed leaves that the config leaves null. */

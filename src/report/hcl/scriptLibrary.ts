@@ -126,6 +126,8 @@ action() {
   if said "# $1 (must be|is tainted, so .*) replaced"; then echo replace
   elif said "# $1 will be updated"; then echo update
   elif said "# $1 will be created"; then echo create
+  # A refresh that returns an unknown value makes an update that OpenTofu cannot print.
+  elif said '^Failed to marshal plan to json: value is not known'; then echo update
   fi
 }
 
