@@ -1,0 +1,36 @@
+import type { Violation } from "../lifecycle/Fault.ts";
+import type { ValueObject } from "../values/Value.ts";
+
+/** The arguments of each method, in order, under the names that Pulumi gives them. */
+export const ARGUMENTS = {
+  check: ["olds", "news"],
+  diff: ["id", "olds", "news"],
+  create: ["inputs"],
+  read: ["id", "props"],
+  update: ["id", "olds", "news"],
+  delete: ["id", "props"],
+} as const;
+
+export type DynamicMethod = keyof typeof ARGUMENTS;
+
+export type DynamicRequest = { id?: string } & { [name in "olds" | "news" | "inputs" | "props"]?: ValueObject };
+
+/** What the engine learns from a call, as plain data. */
+export interface DynamicReply {
+  /** `thrown` is a provider's ordinary way to fail, and `crash` is a mistake in its code. */
+  error?: { kind: "thrown" | "crash" | "timeout"; message: string; trace?: string };
+  /** Beside an error, the ID of an object that was made all the same. */
+  id?: string;
+  outputs?: ValueObject;
+  inputs?: ValueObject;
+  failures?: string[];
+  changes?: boolean;
+  replaces?: string[];
+  deleteBeforeReplace?: boolean;
+  /** What Pulumi could not have sent on. The rest of the reply is without it. */
+  invalid?: Violation[];
+  /** The provider has no such method, and this is what Pulumi does in its place. */
+  absent?: true;
+}
+
+export type DynamicCall = (method: DynamicMethod, request: DynamicRequest) => Promise<DynamicReply>;
