@@ -37,7 +37,7 @@ test("a Go module gets a suite that finds a bug, and is green once that is in th
   });
   expect((await tfshadow(["check", "--accept", "known"], where)).status).toBe(0);
   expect((await vitest(["tfshadow/"], where)).status).toBe(0);
-  expect(read(where.cwd, "builds")).toBe("build -o ./.tfshadow/bin/terraform-provider-random.exe .\n".repeat(4));
+  expect(read(where.cwd, "builds")).toBe("build -o ./.tfshadow/bin/terraform-provider-random .\n".repeat(4));
 });
 
 test("a provider that takes config starts with validation only", async (context) => {

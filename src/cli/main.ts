@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { printable } from "../report/formatFinding.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { addCheckCommand } from "./addCheckCommand.ts";
+import { addInitCommand } from "./addInitCommand.ts";
 import { addRecordCommand } from "./addRecordCommand.ts";
 import { addStackCommand } from "./addStackCommand.ts";
 import { addSweepCommand } from "./addSweepCommand.ts";
@@ -10,6 +11,7 @@ import { handleSignals } from "./handleSignals.ts";
 
 const program = new Command("tfshadow").description("Finds bugs in Terraform and OpenTofu providers.").exitOverride();
 addCheckCommand(program);
+addInitCommand(program);
 addRecordCommand(program);
 addStackCommand(program);
 addSweepCommand(program);

@@ -15,8 +15,8 @@ export interface Detected {
   type: string;
   /** What to give to `plugin`. */
   name: string;
-  /** The arguments of `go` that build it. */
-  build?: string[];
+  /** The Go package that it is built from. */
+  main?: string;
   /** Unset if it could not be started. `problem` then says why. */
   schema?: ProviderSchema;
   problem?: string;
@@ -30,16 +30,14 @@ function mainPackage(root: string): string {
   return command ? `./cmd/${command}` : isFile(join(root, "cmd", "main.go")) ? "./cmd" : ".";
 }
 
-async function goModule(root: string): Promise<Detected | undefined> {
+async function goModule(root: string): Promise<(Detected & { main: string }) | undefined> {
   const path = join(root, "go.mod");
   if (!isFile(path)) return undefined;
   const module = /^\s*module\s+"?([^\s"]+)/m.exec(await readText(path))?.[1] ?? "";
   const main = mainPackage(root);
   const names = [basename(module.replace(/\/v\d+$/, "")), basename(main), basename(root)];
   const type = names.map(providerTypeOf).find(Boolean) ?? (names[0] || "local");
-  const name = `./.tfshadow/bin/terraform-provider-${type}`;
-  // Windows runs only what ends in .exe. Elsewhere that does no harm, and the config is the same for all.
-  return { type, name: `${name}.exe`, build: ["build", "-o", `${name}.exe`, main] };
+  return { type, name: `./.tfshadow/bin/terraform-provider-${type}`, main };
 }
 
 function schemaOf(name: string, root: string): Promise<ProviderSchema> {
@@ -53,7 +51,8 @@ export async function detectProvider(root: string, given?: string): Promise<Dete
   const module = given === undefined ? await goModule(root) : undefined;
   if (module) {
     try {
-      await promisify(execFile)("go", module.build, { cwd: root });
+      const binary = module.name + (process.platform === "win32" ? ".exe" : "");
+      await promisify(execFile)("go", ["build", "-o", binary, module.main], { cwd: root });
       return { ...module, schema: await schemaOf(module.name, root) };
     } catch (error) {
       const hasGo = (error as NodeJS.ErrnoException).code !== "ENOENT";

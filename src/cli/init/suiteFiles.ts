@@ -31,7 +31,7 @@ function scope({ schema, type }: Detected): string[] {
 }
 
 function config(detected: Detected): string {
-  const { name, build } = detected;
+  const { name, main } = detected;
   const options = [
     "provider: build,",
     "// To gate a release, make the last one the real side and this build its shadow:",
@@ -44,16 +44,17 @@ function config(detected: Detected): string {
   ];
   return [
     "// The options of both `npx tfshadow check` and the suite in tfshadow/.",
-    ...(build ? ['import { execFileSync } from "node:child_process";'] : []),
+    ...(main ? ['import { execFileSync } from "node:child_process";'] : []),
     'import { plugin } from "tfshadow";',
     "",
-    ...(build
+    ...(main
       ? [
           "// Every run checks the code as it is now.",
-          `execFileSync("go", [${build.map(quote).join(", ")}], { cwd: import.meta.dirname });`,
+          `const binary = ${quote(name)} + (process.platform === "win32" ? ".exe" : "");`,
+          `execFileSync("go", ["build", "-o", binary, ${quote(main)}], { cwd: import.meta.dirname });`,
         ]
       : []),
-    `const build = plugin(${quote(name)}, import.meta.dirname);`,
+    `const build = plugin(${main ? "binary" : quote(name)}, import.meta.dirname);`,
     "",
     '/** @type {import("tfshadow").CheckOptions} */',
     "export default {",
