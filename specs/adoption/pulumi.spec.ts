@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { checkDynamicProvider, formatReport } from "tfshadow";
 import { queueInputs, queueProvider } from "../../fixtures/pulumi/queueProvider.ts";
@@ -335,5 +335,6 @@ test("the suite in the manual passes, and fails on a fault", async (context) => 
     ),
   });
   const { output } = await vitest([], { cwd, env: { TFSHADOW_SEED: "1" } });
-  expect(output).toMatch(/FAIL +bad\/queue.spec.ts[^]*pulumi-missed-change +queue.retention[^]*1 failed \| 1 passed/);
+  expect(output).toMatch(/FAIL +bad\/queue.spec.ts[^]*pulumi-missed-change +queue.retention/);
+  expect(output).toContain("1 failed | 1 passed");
 });
