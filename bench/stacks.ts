@@ -1,5 +1,6 @@
 // How the time of a stack grows with its size: npx tsx bench/stacks.ts
-// Each figure is the median of five runs of checkStack, from reading the YAML to the verdict of the replay twin.
+// Each figure is the median processor time of five runs of checkStack, from reading the YAML to the verdict of the
+// replay twin. The work never waits, and other load on the machine moves this less than it moves the clock.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -32,9 +33,11 @@ function manifests(size: number, parentOf: (index: number) => string): string {
 }
 
 async function seconds(file: string, size: number): Promise<number> {
+  const before = process.cpuUsage();
   const report = await checkStack({ manifests: file, providers: { bench } });
   if (!report.ok || report.resources[0]?.creates !== size) throw new Error(`the stack of ${size} did not pass`);
-  return report.seconds;
+  const { user, system } = process.cpuUsage(before);
+  return Math.round((user + system) / 1000) / 1000;
 }
 
 const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] as number;

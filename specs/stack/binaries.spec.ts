@@ -18,6 +18,17 @@ test("a tls chain passes, with a second process as its twin", async (context) =>
   expect(report.resources.map(({ creates }) => creates)).toEqual([2, 1, 1, 1, 1]);
 });
 
+test("a candidate that would replace the chain's certificates fails it", async (context) => {
+  const [source, shadow] = [
+    await providerBinary(context, "tls", "4.1.0"),
+    await providerBinary(context, "tls", "4.2.0"),
+  ];
+  const tls = { source: plugin(source), shadow: plugin(shadow) };
+  expect(await checkStack({ manifests: fixture("tls.yaml"), providers: { tls } }).then(errorsOf)).toContainEqual(
+    expect.objectContaining({ rule: "upgrade-diff", resource: "tls_self_signed_cert", path: "max_path_length" }),
+  );
+});
+
 async function postgres(context) {
   const source = plugin(await providerBinary(context, "postgresql", "1.26.0"));
   const { providerConfig, sql } = await startPostgres(context);

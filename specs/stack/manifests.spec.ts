@@ -71,6 +71,11 @@ test("a byte order mark, CRLF, comments, empty documents and anchors change noth
   expect(report).toMatchObject({ ok: true, resources: [{ creates: 2 }] });
 });
 
+test("a name may be in any script, however its accents are composed", async () => {
+  const root = directory({ "s.yaml": thing("cafe\u0301") + thing("名前", "parent: { $ref: thing.caf\u00e9.id }") });
+  expect((await checkStack({ manifests: root, providers: world().providers })).ok).toBe(true);
+});
+
 test("a misspelt provider name does not leave the declared source to be checked", async () => {
   const { provider } = world();
   const root = directory({ "s.yaml": yaml("a", "{}", "Provider") + thing("a", "", "provider: a") });

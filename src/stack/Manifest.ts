@@ -1,11 +1,15 @@
 import * as v from "valibot";
 import { isInputObject, type Input, type InputObject } from "../values/Input.ts";
+import { NAME } from "./parseAddress.ts";
 
 /** The most declarations, and the most instances, that a stack may have. */
 export const MAX_STACK_SIZE = 100_000;
 
-const NAME = /^[A-Za-z_][\w-]*$/;
-const name = v.pipe(v.string(), v.regex(NAME, "a name has letters, digits, _ and -, and starts with a letter or _"));
+const name = v.pipe(
+  v.string(),
+  v.normalize(),
+  v.regex(new RegExp(`^${NAME}$`, "u"), "a name has letters, digits, _ and -, and starts with a letter or _"),
+);
 const text = v.pipe(v.string(), v.nonEmpty("this cannot be empty"));
 const object = v.nullish(v.custom<object>(isInputObject, "expected an object"), {}) as v.GenericSchema<
   unknown,
@@ -25,7 +29,8 @@ const metadata = v.strictObject({
   module: v.optional(
     v.pipe(
       v.string(),
-      v.check((path) => path.split(".").every((one) => NAME.test(one)), "expected names with dots between them"),
+      v.normalize(),
+      v.regex(new RegExp(String.raw`^${NAME}(\.${NAME})*$`, "u"), "expected names with dots between them"),
     ),
   ),
   annotations: object,

@@ -4,7 +4,13 @@ import type { PathStep } from "../values/Path.ts";
 /** `[*]` and `[count.index]`, which choose among the instances of a resource. */
 export type Selector = { select: "*" | "count.index" };
 
-const STEP = /(?:^|\.)(?:([A-Za-z_][\w-]*)|(\d+))|\[(?:(\d+)|(\*|count\.index)|("(?:[^"\\]|\\["\\])*"))\]/y;
+/** The pattern of a name, which as in HCL may be in any script. It needs the `u` flag. */
+export const NAME = String.raw`[\p{ID_Start}_][\p{ID_Continue}-]*`;
+
+const STEP = new RegExp(
+  String.raw`(?:^|\.)(?:(${NAME})|(\d+))|\[(?:(\d+)|(\*|count\.index)|("(?:[^"\\]|\\["\\])*"))\]`,
+  "uy",
+);
 
 export function isSelector(step: PathStep | Selector | undefined): step is Selector {
   return typeof step === "object" && "select" in step;

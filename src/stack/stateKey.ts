@@ -1,4 +1,5 @@
 import { UsageError } from "../values/UsageError.ts";
+import { NAME } from "./parseAddress.ts";
 
 /** The name of one instance within its module. */
 export interface StateKey {
@@ -9,7 +10,7 @@ export interface StateKey {
   index?: number;
 }
 
-const KEY = /^(data\.[A-Za-z_][\w-]*|(?!data\.)[A-Za-z_][\w-]*)\.([A-Za-z_][\w-]*)(?:\.(0|[1-9]\d{0,14}))?$/;
+const KEY = new RegExp(String.raw`^(data\.${NAME}|(?!data\.)${NAME})\.(${NAME})(?:\.(0|[1-9]\d{0,14}))?$`, "u");
 
 /** Reads `[data.]type.name[.index]`. Each key has one spelling, so `01` and `+1` are no indexes. */
 export function parseKey(text: string): StateKey {

@@ -62,13 +62,19 @@ export class ConfigSource {
 
   /** The same attributes with simpler values. */
   *simpler(changes: InputObject): Iterable<InputObject> {
-    const config = Object.fromEntries(
-      Object.entries({ ...this.#base, ...changes }).filter(([, value]) => value !== null),
-    );
-    for (const candidate of this.#generator.shrink(this.#toCase([config]))) {
+    for (const candidate of this.#generator.shrink(this.#toCase([this.#whole(changes)]))) {
       const own = this.#changesOf(configsOf(candidate)[0] as InputObject);
       if (Object.keys(own).every((name) => name in changes)) yield own;
     }
+  }
+
+  /** Steers away from whatever makes this shrunk series of changes faulty. */
+  avoid(list: InputObject[]): void {
+    this.#generator.avoid(this.#toCase(list.map((changes) => this.#whole(changes))));
+  }
+
+  #whole(changes: InputObject): InputObject {
+    return Object.fromEntries(Object.entries({ ...this.#base, ...changes }).filter(([, value]) => value !== null));
   }
 
   #toCase(configs: InputObject[]): Case {

@@ -75,6 +75,13 @@ export class StackGenerator {
   readonly simplerConfigs = (address: string, changes: InputObject): Iterable<InputObject> =>
     this.#sources.get(address)?.simpler(changes) ?? [];
 
+  /** Steers away from the configs of a shrunk sequence that shows a fault. */
+  avoid({ steps }: StackCase): void {
+    for (const [address, source] of this.#sources)
+      if (steps.some(({ config }) => config?.[address]))
+        source.avoid(steps.map(({ config }) => config?.[address] ?? {}));
+  }
+
   close(): Promise<void> {
     return this.#components.close();
   }

@@ -11,14 +11,14 @@ import { variableNamer } from "../variables.ts";
 import type { PreparedStack } from "./prepareStack.ts";
 import { runStackCase, type StackSighting } from "./runStackCase.ts";
 import { shownBlocks } from "./shownBlocks.ts";
+import type { StackGenerator } from "./StackGenerator.ts";
 
 /** How often a finding that did not repeat at once is run in all, to give its rate. */
 const RUNS = 6;
 const SHOWN_REMOVALS = 6;
 
 /** Where a sequence comes from. One that the user gave is not shrunk. */
-export type Origin =
-  { kind: "written" | "given" } | { kind: "generated"; simplerConfigs: Parameters<typeof simplerCases>[3] };
+export type Origin = { kind: "written" | "given" } | { kind: "generated"; generator: StackGenerator };
 
 /** The user's own stack has failed, with fresh processes, and another run would only repeat its side effects. */
 function isOwn({ finding: { rule } }: StackSighting, { kind }: Origin): boolean {
@@ -70,6 +70,8 @@ export class StackInvestigator {
       const known = this.#known.get(mark);
       if (known) {
         if (!counted.has(mark)) known.occurrences++;
+        const { unknownCreates } = sighting.finding;
+        if (unknownCreates) known.unknownCreates = [...new Set([...(known.unknownCreates ?? []), ...unknownCreates])];
         known.paths = [...new Set([...known.paths, ...sighting.finding.paths])];
       } else {
         const finding = await this.#investigate(sequence, sighting, origin);
@@ -109,7 +111,7 @@ export class StackInvestigator {
       for (; flaky.runs < RUNS && !this.exhausted; flaky.runs++) if (await rerun(cut)) flaky.failed++;
       return { ...this.#toFinding(cut, sighting), ...left(), severity: "warning", flaky };
     }
-    const simplerConfigs = origin.kind === "generated" ? origin.simplerConfigs : undefined;
+    const simplerConfigs = origin.kind === "generated" ? origin.generator.simplerConfigs : undefined;
     const best = await shrink(
       { sequence: cut, result: confirmed },
       (current) => (origin.kind === "given" ? [] : simplerCases(graph, current, sighting.node.address, simplerConfigs)),
@@ -120,6 +122,7 @@ export class StackInvestigator {
       },
       SHRINK,
     );
+    if (origin.kind === "generated") origin.generator.avoid(best.sequence);
     return { ...this.#toFinding(best.sequence, best.result), ...left() };
   }
 

@@ -81,7 +81,7 @@ export class StackSequences {
     try {
       for (let run = 0; run < runs && this.#mayStart(); run++) {
         const { sequence, observe } = await generator.next();
-        observe(await this.#run(sequence, { kind: "generated", simplerConfigs: generator.simplerConfigs }));
+        observe(await this.#run(sequence, { kind: "generated", generator }));
       }
     } catch (error) {
       if (!(error instanceof Stopped)) throw error;

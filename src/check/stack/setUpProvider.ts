@@ -53,13 +53,14 @@ export async function setUpProvider(
     const config = toInput({ ...own.config, ...given.config }) as InputObject;
     const variables = [own.env, given.env].flatMap((one) => Object.entries(one ?? {}));
     const env = Object.fromEntries(variables.filter((entry): entry is [string, string] => entry[1] !== undefined));
+    const shadow = given.shadow ?? own.shadow ?? (source.kind === "plugin" ? "live" : "replay");
     field = ["source"];
-    const real = await harness.setUp(source, config, env);
+    // If both sides of a gate could attach to a running process, the candidate does.
+    const real = await harness.setUp((typeof shadow === "object" && source.detached) || source, config, env);
     field = ["config"];
     toConfig(real.schema.provider, real.config, "apply");
     field = ["shadow"];
-    const shadow = given.shadow ?? own.shadow ?? (source.kind === "plugin" ? "live" : "replay");
-    if (typeof shadow === "string") return { real, twin: shadow };
+    if (typeof shadow === "string") return { real, twin: source.detached ? "replay" : shadow };
     return { real, twin: "candidate", candidate: await harness.setUp(shadow, config, env) };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;

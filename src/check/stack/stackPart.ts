@@ -17,6 +17,10 @@ export function stackPart({ graph, providers, options }: PreparedStack, part: Om
   });
   const reasons: [unknown, string][] = [
     [options.dryRun, "Everything after the plan, expectations included: this was a dry run."],
+    [
+      sides.some(({ real, candidate }) => (candidate ?? real).source.detached),
+      "Fresh processes for each plan and apply: TF_REATTACH_PROVIDERS attached one running process.",
+    ],
     [has("replay"), "Answers that differ between two processes, where the only twin was a replay."],
     [!has("candidate"), "upgrade-error, upgrade-diff and schema-change: there was no candidate build."],
   ];
