@@ -1,5 +1,5 @@
 // Injects one fault at a random call into each of many runs, and counts what is wrong afterwards.
-// Usage: npm run bench:faults -- [RUNS]
+// Usage: npx tsx bench/faults.ts [RUNS]
 import { availableParallelism } from "node:os";
 import { faultedRun } from "../specs/support/backend.ts";
 import buildPackage from "../specs/support/buildPackage.ts";

@@ -33,13 +33,15 @@ export function userProject(context, files) {
   return directory;
 }
 
-/** Starts a Node script as a user's shell would, outside CI. `done` gives its status and output. */
-export function startNode(script, args, { env = {}, ...options } = {}) {
+/** The environment of a user's shell: ours, less what says that this is a test or CI. */
+export function outsideCi(env = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(CI$|VITEST|GITHUB_|FORCE_COLOR)/.test(name));
-  const child = spawn(process.execPath, [script, ...args], {
-    env: { ...Object.fromEntries(inherited), NO_COLOR: "1", ...env },
-    ...options,
-  });
+  return { ...Object.fromEntries(inherited), NO_COLOR: "1", ...env };
+}
+
+/** Starts a Node script as a user's shell would. `done` gives its status and output. */
+export function startNode(script, args, { env = {}, ...options } = {}) {
+  const child = spawn(process.execPath, [script, ...args], { env: outsideCi(env), ...options });
   const done = Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]).then(
     ([stdout, stderr, [status]]) => ({
       status,
