@@ -166,6 +166,15 @@ test("a number that must cover others is raised with them", async () => {
   expect(configs).toContainEqual({ length: 73, min_upper: 73 });
 });
 
+test("an ID that is a path is taken from the error only when nothing is applied", async () => {
+  const id = "/tenants/one/groups/two";
+  const validate = ({ group_id }) => [group_id !== id && error("group_id", `Expected an ID that matched:\n> ${id}`)];
+  const first = async (validateOnly) =>
+    configsIn(await harness({ group_id: required() }, { validate, validateOnly }).run(1));
+  expect(await first(true)).toEqual([{ group_id: id }]);
+  expect(await first(false)).toEqual([]);
+});
+
 test("what only an apply refuses is learnt too", async () => {
   const isKey = (text) => text.startsWith("-----BEGIN EC PRIVATE KEY");
   const apply = ({ material }) => [!isKey(material) && error("", 'failed to decode private key PEM of "material"')];

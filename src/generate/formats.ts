@@ -215,6 +215,12 @@ export const FORMATS: Format[] = [
     values: ["0a1b2c3d-0000-4000-8000-00000000000a", "0a1b2c3d-0000-4000-8000-00000000000b"],
     edges: ["0A1B2C3D-0000-4000-8000-00000000000A", "00000000-0000-0000-0000-000000000000"],
   },
+  {
+    id: "resource path",
+    text: /resource id|invalid URI for request/i,
+    values: [],
+    unapplied: ["/subscriptions/0a1b2c3d-0000-4000-8000-00000000000a/resourceGroups/a/providers/A.B/c/d"],
+  },
   { id: "account", name: ending("account_id"), text: /account id|\b12.digit/i, values: [], unapplied: [ACCOUNT] },
   {
     id: "region",

@@ -84,7 +84,11 @@ export function readSuggestions(text: string, word: string): string[] {
   const examples = all(
     String.raw`e\.g\.?|for example|example|such as|like(?= ["'])|(?:in|of) the form(?:at)?(?: of)?|format(?=:)`,
   );
-  const filled = examples.map((one) => one.replace(/\[[^\]]*\]|<[^>]*>|(?<!\{)\{\w+\}/g, word));
+  // An ID that is a path is usually shown whole, with no word to introduce it.
+  const paths = text.match(/(?<=[\s"'`])(\/?[\w.{}<>-]+)(\/[\w.{}<>-]+){3,}/g) ?? [];
+  const filled = [...paths.slice(0, 3), ...examples].map((one) =>
+    one.replace(/\[[^\]]*\]|<[^>]*>|(?<!\{)\{\w+\}/g, word),
+  );
   const starts = all(
     String.raw`(?<!not |cannot )(?:begin|start)(?:s|ning|ing)? with(?: the prefix)?|prefixed with|have(?: the)? prefix`,
   );
