@@ -182,6 +182,18 @@ describe("a planted fault is caught:", () => {
     ]);
   });
 
+  test.for([
+    ["a derived output", ({ text }) => ({ length: text.length }), "error pulumi-missed-change text"],
+    ["no output", () => ({}), "warning pulumi-ignored-input text"],
+  ])("a diff that misses an input that shows in %s", async ([, outputs, expected]) => {
+    const provider = {
+      create: async (inputs) => ({ id: "1", outs: outputs(inputs) }),
+      diff: async () => ({ changes: false }),
+    };
+    const cases = [caseOf({ text: "a" }, { text: "bb" }, { text: "a" })];
+    expect(found(await checkDynamicProvider({ provider, inputs: fc.constant({}), cases }))).toEqual([expected]);
+  });
+
   test("an answer that depends on what the instance remembers", async () => {
     const remembering = (correct) => {
       const made = new Set();

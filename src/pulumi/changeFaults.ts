@@ -63,7 +63,11 @@ export function changeFaults(change: Change, [first, old, last]: References): Fa
   const stale = found.filter(
     ({ path, expected }) => equal(valueAt(last, path), expected) && !equal(valueAt(old, path), expected),
   );
-  if (plan.action === "no-op") return missedChange(change, stale);
+  if (plan.action === "no-op") {
+    // Outputs that follow the inputs and are right all the same: this step has undone a change that was missed.
+    const follow = differences(first, old).some(({ path, expected }) => equal(valueAt(last, path), expected));
+    return follow && stale.length === 0 ? [] : missedChange(change, stale);
+  }
 
   const dropped = found.filter(
     (one) => isLoss(one) && [last, before.outputs].every((outputs) => !alike(valueAt(outputs, one.path), null)),
