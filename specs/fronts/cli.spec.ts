@@ -143,6 +143,17 @@ describe("exits 2 with the cause for", () => {
     expect(status).toBe(2);
   });
 
+  test("a baseline with a mistyped rule", async (context) => {
+    const cwd = project(context, {
+      "baseline.json": { format: 1, accepted: [{ rule: "Crash", resource: "random_id", reason: "known" }] },
+    });
+    const { status, stderr } = await tfshadow(["check", await random(context), "--baseline", "baseline.json"], { cwd });
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringContaining('baseline.json: accepted[0].rule: "Crash" is no rule'),
+    ]);
+  });
+
   test("a provider that takes config when no type is named", async (context) => {
     const { status, stderr } = await tfshadow(["check", await providerBinary(context, "restapi", "3.0.0")]);
     expect([status, stderr]).toEqual([2, expect.stringMatching(/--resource TYPE.*restapi_object/)]);

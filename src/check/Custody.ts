@@ -75,7 +75,15 @@ export class Custody {
     }
     for (const stored of this.#vanished) await deleteAsStored(subject, stored).catch(() => {});
     this.#record(left);
-    return { leaked: left.length > 0, unknownCreate: creating && seat.setup.backend ? describe(creating) : undefined };
+    const unknownCreate = creating && seat.setup.backend ? describe(creating) : undefined;
+    if (unknownCreate) {
+      this.#harness.unknownCreates.push({
+        resource: subject.type,
+        object: unknownCreate,
+        reason: "its create gave no usable answer",
+      });
+    }
+    return { leaked: left.length > 0, unknownCreate };
   }
 
   /** What a candidate cannot get rid of, the release that made it may. */

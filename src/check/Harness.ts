@@ -32,6 +32,8 @@ export class Harness {
   readonly limits: Limits;
   readonly ledger: Ledger;
   readonly leaks: Leak[] = [];
+  /** Creates that never answered. The report lists each, under the finding that it came of if there is one. */
+  readonly unknownCreates: Leak[] = [];
   /** Takes the providers' log lines, already scrubbed. */
   readonly log?: (line: string) => void;
   readonly #timeoutMs?: number;
@@ -57,8 +59,8 @@ export class Harness {
     try {
       return await work(harness);
     } catch (error) {
-      const leaks = harness.leaks.map(
-        ({ resource, object }) => `\nLeft behind, for \`tfshadow sweep\`: ${resource} ${object}`,
+      const leaks = [...harness.leaks, ...harness.unknownCreates].map(
+        ({ resource, object }) => `\nMay be left behind: ${resource} ${object}`,
       );
       const message = harness.secrets.scrub(messageOf(error)) + leaks.join("");
       throw message === messageOf(error) ? error : new UsageError(message);

@@ -102,7 +102,7 @@ export class TypeCheck {
     const result: TypeResult = {
       report: {
         ...report,
-        refusals: this.#figures.commonestRefusals(),
+
         importId: typeof importId === "function" || importId,
       },
       findings: [...this.#others],
@@ -142,7 +142,7 @@ export class TypeCheck {
   }
 
   #neverCreated(): Finding {
-    const { type, accepted, coverage } = this.#figures.report;
+    const { type, accepted, coverage, refusals } = this.#figures.report;
     const rejection = coverage?.rejection;
     const what =
       accepted === 0 ? "No valid config was found" : isDataSource(type) ? "No read succeeded" : "No create succeeded";
@@ -150,7 +150,7 @@ export class TypeCheck {
     return plainFinding("never-created", type, `${what}, so nothing has been checked. ${advice}`, {
       // A data source often reads what only its user can make exist.
       severity: isDataSource(type) && accepted > 0 ? "warning" : "error",
-      output: this.#figures.commonestRefusals()[0]?.message ?? rejection?.message,
+      output: refusals[0]?.message ?? rejection?.message,
     });
   }
 }

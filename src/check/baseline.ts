@@ -5,16 +5,23 @@ import * as v from "valibot";
 import { checkFormat, checkShape } from "../files/checkShape.ts";
 import { readDataFile } from "../files/readDataFile.ts";
 import { readText } from "../files/readText.ts";
+import { RULES } from "../lifecycle/Fault.ts";
 import { UsageError } from "../values/UsageError.ts";
 import type { BaselineEntry, Finding } from "./Report.ts";
+
+const name = v.pipe(v.string(), v.trim());
+const isRule = (rule: string): boolean => rule.startsWith("pulumi-") || (RULES as readonly string[]).includes(rule);
 
 const shape = v.strictObject({
   format: v.literal(1),
   accepted: v.array(
     v.strictObject({
-      rule: v.string(),
-      resource: v.string(),
-      path: v.optional(v.string()),
+      rule: v.pipe(
+        name,
+        v.check(isRule, ({ received }) => `${received} is no rule; there are: ${RULES.join(", ")}`),
+      ),
+      resource: name,
+      path: v.optional(name),
       cause: v.optional(v.string()),
       reason: v.pipe(v.string(), v.trim(), v.nonEmpty("say why this finding is accepted")),
     }),

@@ -20,6 +20,20 @@ function leakFindings(leaks: Leak[]): Finding[] {
   });
 }
 
+/** The leaks, with each create that never answered and that nothing lists yet, unless a crash or hang can take it. */
+function leaksOf(harness: Harness, parts: Part[]): Leak[] {
+  const findings = parts.flatMap((part) => [...part.findings, ...part.releaseFindings]);
+  const listed = new Set(findings.flatMap(({ unknownCreates }) => unknownCreates ?? []));
+  const notes = parts.flatMap(({ resources }) => resources.flatMap((resource) => resource.notes));
+  const orphans = harness.unknownCreates.filter(({ resource, object }) => {
+    if (listed.has(object) || notes.some((note) => note.endsWith(object))) return false;
+    const cause = findings.find((one) => one.resource === resource && (one.rule === "crash" || one.rule === "timeout"));
+    if (cause) cause.unknownCreates = [...(cause.unknownCreates ?? []), object];
+    return !cause;
+  });
+  return [...harness.leaks, ...orphans];
+}
+
 export interface Run {
   seed: number;
   /** When the run began, by `performance.now`. */
@@ -36,7 +50,8 @@ export function buildReport(
   parts: Part[],
   { seed, started, baseline = [], validateOnly = false, alsoChecked = [] }: Run,
 ): Report {
-  const all = [...parts.flatMap(({ findings }) => findings), ...leakFindings(harness.leaks)].sort(
+  const leaks = leaksOf(harness, parts);
+  const all = [...parts.flatMap(({ findings }) => findings), ...leakFindings(leaks)].sort(
     (a, b) => weight(b) - weight(a),
   );
   const entryFor = (finding: Finding): BaselineEntry | undefined => baseline.find((entry) => accepts(entry, finding));
@@ -60,7 +75,7 @@ export function buildReport(
       : baseline.filter((entry) => checked.has(entry.resource) && !all.some((finding) => accepts(entry, finding))),
     releaseFindings: parts.flatMap(({ releaseFindings }) => releaseFindings),
     resources,
-    leaks: harness.leaks,
+    leaks,
     notChecked: [...new Set(parts.flatMap(({ notChecked }) => notChecked))],
   };
 }

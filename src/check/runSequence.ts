@@ -137,9 +137,6 @@ async function runOnLane(
       ...twinFaults(compared).map((fault) => ({ ...fault, step: sequence.steps.length, ofCandidate: false })),
     );
   }
-  if (released.unknownCreate && !faults.some(isFailure)) {
-    harness.leaks.push({ resource: type, object: released.unknownCreate, reason: "its create gave no usable answer" });
-  }
 
   const shown = (text: string): string => secrets.scrub(text).replaceAll(prefix, UNIQUE);
   return {

@@ -11,7 +11,8 @@ export function addSweepCommand(program: Command): void {
     .description("destroy what a killed run has left behind")
     .argument("[provider]", "use this binary in place of the one that the run used");
   addRunFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
-    const { ledger } = await readConfig(undefined);
+    // With --ledger, a config file that no longer loads cannot stand in the way.
+    const ledger = flags.ledger ?? (await readConfig(undefined)).ledger;
     const report = await sweep({ ledger, ...runOptionsOf(flags), provider: name === undefined ? name : plugin(name) });
     const lines = [
       ...report.destroyed.map(({ resource, object }) => `Destroyed ${resource} ${object}`),

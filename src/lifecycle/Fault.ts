@@ -1,29 +1,31 @@
 import type { Difference } from "../values/differences.ts";
 
-export type Rule =
-  | "crash"
-  | "timeout"
-  | "invalid-plan"
-  | "inconsistent-final-plan"
-  | "inconsistent-result"
-  | "invalid-object"
-  | "unknown-refused"
-  | "perpetual-diff"
-  | "provider-error"
-  | "import-diff"
-  | "drift-missed"
-  | "destroy-incomplete"
-  | "invariant"
-  | "upgrade-error"
-  | "upgrade-diff"
-  | "schema-change"
-  | "shadow-mismatch"
-  | "argument-mutation"
-  | "never-created"
-  | "leak"
-  | "stack-error"
-  | "expectation"
-  | `pulumi-${string}`;
+export const RULES = [
+  "crash",
+  "timeout",
+  "invalid-plan",
+  "inconsistent-final-plan",
+  "inconsistent-result",
+  "invalid-object",
+  "unknown-refused",
+  "perpetual-diff",
+  "provider-error",
+  "import-diff",
+  "drift-missed",
+  "destroy-incomplete",
+  "invariant",
+  "upgrade-error",
+  "upgrade-diff",
+  "schema-change",
+  "shadow-mismatch",
+  "argument-mutation",
+  "never-created",
+  "leak",
+  "stack-error",
+  "expectation",
+] as const;
+
+export type Rule = (typeof RULES)[number] | `pulumi-${string}`;
 
 export type Action = "no-op" | "create" | "update" | "replace";
 

@@ -36,10 +36,16 @@ function formatDetail({ path, message, expected, actual }: Detail, [left, right]
   return [[path, message].filter(Boolean).join(": "), ...indent(values)].join("\n");
 }
 
+export function formatUnknownCreates({ unknownCreates = [] }: Finding): string[] {
+  return unknownCreates.length > 0
+    ? ["These creates gave no answer, and may have left objects:", ...indent(unknownCreates)]
+    : [];
+}
+
 /** What broke, the smallest steps, the values that differ and how to see it again. A warning gets less room. */
 export function formatFinding(finding: Finding, { color = false, rerun }: TextOptions = {}): string {
   const { bold, dim, red, yellow } = picocolors.createColors(color);
-  const { rule, severity, resource, path, paths, flaky, details, output, release, unknownCreates = [] } = finding;
+  const { rule, severity, resource, path, paths, flaky, details, output, release } = finding;
   const brief = severity === "warning" && !flaky;
   const place = bold([resource, brief ? "" : path].filter(Boolean).join("."));
   const heading = `${(severity === "error" ? red : yellow)(`${severity} ${rule}`)}  ${place}${release ? dim(`  (from ${release})`) : ""}`;
@@ -51,8 +57,7 @@ export function formatFinding(finding: Finding, { color = false, rerun }: TextOp
   const shown = details.map((detail) => formatDetail(detail, finding.sides ?? ["expected", "actual"]));
   body.push(...(brief ? shown.slice(0, 1) : atMost(shown, rule === "leak" ? Infinity : SHOWN_DETAILS)));
   if (output) body.push(...indent(atMost(output.split("\n"), brief ? 2 : SHOWN_OUTPUT_LINES), "| "));
-  if (unknownCreates.length > 0)
-    body.push("These creates gave no answer, and may have left objects:", ...indent(unknownCreates));
+  body.push(...formatUnknownCreates(finding));
   const again = !brief && (finding.case || finding.stack) && rerun ? [dim(`Rerun: ${rerun(finding)}`)] : [];
   return [heading, ...indent([...body.map(printable), ...again])].join("\n");
 }

@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
 import type { BaselineEntry, Finding, Report } from "../check/Report.ts";
-import { formatFinding, indent, printable, type TextOptions } from "./formatFinding.ts";
+import { formatFinding, formatUnknownCreates, indent, printable, type TextOptions } from "./formatFinding.ts";
 import { count, formatResource } from "./formatResource.ts";
 
 /** With more types than this, each gets one line. */
@@ -36,12 +36,15 @@ export function formatReport(report: Report, options: TextOptions = {}): string 
     ...section(
       "Faults of the released side, which do not count against the candidate:",
       report.releaseFindings
-        .filter(({ severity }) => severity === "error")
+        .filter(({ severity, unknownCreates }) => severity === "error" || unknownCreates)
         .map((finding) => formatFinding({ ...finding, output: undefined })),
     ),
     ...section(
       "Accepted in the baseline:",
-      report.baselined.map((finding) => `${formatEntry(finding)}: ${finding.reason}`),
+      report.baselined.flatMap((finding) => [
+        `${formatEntry(finding)}: ${finding.reason}`,
+        ...indent(formatUnknownCreates(finding)),
+      ]),
     ),
     ...section("Stale in the baseline, since nothing matched:", report.staleBaseline.map(formatEntry)),
     ...[...warnings, ...errors].map((finding) => formatFinding(finding, options)),

@@ -53,10 +53,13 @@ const resource = v.strictObject({
   createBeforeDestroy: v.optional(v.boolean()),
   provisioners: v.nullish(v.array(v.strictObject({ type: name, config: object })), []),
 });
+// The wide type keeps TypeScript 5 from unfolding `Input` without end in the declarations.
+const anyValue = v.custom<Input>((given) => given !== undefined) as v.GenericSchema<unknown, Input>;
+
 const output = v.strictObject({
-  value: v.custom<Input>((given) => given !== undefined),
+  value: anyValue,
   sensitive: v.optional(v.boolean()),
-  expect: v.optional(v.custom<Input>(() => true)),
+  expect: v.optional(anyValue),
 });
 
 export const manifestShape = v.variant("kind", [

@@ -28,7 +28,7 @@ export function callSite(caller: (...parameters: never[]) => unknown): string {
 function outliveVitest(): void {
   process.removeAllListeners("error").on("error", () => {});
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  process.kill(process.pid, "SIGTERM");
+  process.emit("SIGTERM", "SIGTERM");
 }
 
 /** One test that passes if the report does. Warnings and figures become annotations. */

@@ -3,18 +3,15 @@ import { allKnown } from "../../generate/Transitions.ts";
 import { unescapeKey } from "../../values/escapeKey.ts";
 import { equal } from "../../values/equal.ts";
 import { markerOf, type InputObject } from "../../values/Input.ts";
-import { gist } from "../gist.ts";
+import { countRefusal } from "../countRefusal.ts";
 import { emptyResourceReport, type ResourceReport } from "../Report.ts";
 import type { Trial } from "../Trials.ts";
-
-const KEPT_REFUSALS = 3;
 
 /** Counts what the sequences of a dynamic provider did. The inputs are known only from the values that came by. */
 export class DynamicTally {
   /** Why `check` last turned inputs down. */
   rejection?: string;
   readonly report: ResourceReport;
-  readonly #refusals = new Map<string, { message: string; count: number }>();
   readonly #inputs = new Map<string, Record<Transition, number> & { given: number }>();
   #configs = 0;
 
@@ -36,7 +33,7 @@ export class DynamicTally {
       const message = result.errors[0]?.summary.slice(0, 500) ?? "";
       report[result.stage === "validate" ? "rejected" : "accepted"]++;
       if (result.stage === "validate") this.rejection = message;
-      else if (result.stage) this.#refuse(message);
+      else if (result.stage) countRefusal(report, message);
       this.#see(step.config, result.state === null ? undefined : deployed);
       if (result.state !== null) deployed = allKnown(step.config);
     }
@@ -51,14 +48,6 @@ export class DynamicTally {
       ];
     });
     return { attributes: Object.fromEntries(entries) as Coverage["attributes"] };
-  }
-
-  #refuse(message: string): void {
-    const refusal = this.#refusals.get(gist(message)) ?? { message, count: 0 };
-    this.#refusals.set(gist(message), refusal);
-    refusal.count++;
-    this.report.refused++;
-    this.report.refusals = [...this.#refusals.values()].sort((a, b) => b.count - a.count).slice(0, KEPT_REFUSALS);
   }
 
   /** `before` is unset if the config was not deployed. */

@@ -77,8 +77,7 @@ export class StackRun {
   async release(): Promise<void> {
     try {
       for (const { node, object } of await this.#custody.release(this.walk.deployment.written)) {
-        if (!this.#unknownCreates.get(node.address)?.push(object))
-          this.#stack.harness.leaks.push({ resource: node.type, object, reason: "its create gave no usable answer" });
+        this.#unknownCreates.get(node.address)?.push(object);
       }
     } finally {
       await this.components.close();
