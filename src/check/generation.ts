@@ -24,7 +24,7 @@ function settable(block: Block): number {
 export function defaultRuns(types: number, validateOnly: boolean, block?: Block): number {
   if (validateOnly) return Math.max(3, Math.min(100, Math.floor(3000 / types)));
   if (!block) return MAX_RUNS;
-  return Math.min(MAX_RUNS, types > FEW_TYPES ? Math.max(32, 16 + 6 * settable(block)) : 40 + 20 * settable(block));
+  return Math.min(MAX_RUNS, types > FEW_TYPES ? Math.max(28, 16 + 6 * settable(block)) : 40 + 20 * settable(block));
 }
 
 /** How many generated sequences may be under way before the first of them has been learned from. */
