@@ -7,6 +7,9 @@ import type { Mode, Sighting } from "./runSequence.ts";
 import { shrink } from "./shrink.ts";
 import { isHang, type Trial, type Trials } from "./Trials.ts";
 
+type Runner = Pick<Trials, "run" | "exhausted" | "leaksMatter">;
+type Steering = Pick<Generator, "shrink" | "avoid" | "explains">;
+
 /** How often a finding that did not repeat at once is run in all, to give its rate. */
 const RERUNS = 5;
 const CONFIRM: Mode = { fresh: true, alone: true };
@@ -34,18 +37,18 @@ export class Investigator {
   readonly findings: (Sighting & { case: Case })[] = [];
   /** Set once the provider has shown that it answers otherwise when its processes are reused. */
   needsFresh = false;
-  readonly #trials: Trials;
+  readonly #trials: Runner;
   readonly #overtime: () => boolean;
   readonly #known = new Map<string, Sighting | "reuse">();
   readonly #reshrinks = new Map<Sighting, number>();
 
-  constructor(trials: Trials, overtime: () => boolean) {
+  constructor(trials: Runner, overtime: () => boolean) {
     this.#trials = trials;
     this.#overtime = overtime;
   }
 
   /** Looks into everything new in a trial. Only a case from the `generator` is shrunk. */
-  async examine(trial: Trial, fresh: boolean, generator?: Generator): Promise<void> {
+  async examine(trial: Trial, fresh: boolean, generator?: Steering): Promise<void> {
     const counted = new Set<Sighting>();
     for (const sighting of trial.sightings) {
       const marks = marksOf(sighting);
@@ -62,7 +65,7 @@ export class Investigator {
     return known === "reuse" ? fresh : !known || (known.flaky !== undefined && known.occurrences <= RESHRINKS);
   }
 
-  async #seenAgain(trial: Trial, sighting: Sighting, counted: Set<Sighting>, generator?: Generator): Promise<void> {
+  async #seenAgain(trial: Trial, sighting: Sighting, counted: Set<Sighting>, generator?: Steering): Promise<void> {
     const mark = marksOf(sighting)[0] as string;
     const finding = this.#known.get(mark) as Sighting | "reuse";
     if (finding === "reuse") return;
@@ -101,7 +104,7 @@ export class Investigator {
     sighting: Sighting,
     mark: string,
     fresh: boolean,
-    generator?: Generator,
+    generator?: Steering,
   ): Promise<Sighting> {
     const seen = [trial];
     const rerun = async (sequence: Case, mode: Mode): Promise<Sighting | undefined> => {
@@ -185,7 +188,7 @@ export class Investigator {
     sighting: Sighting,
     mark: string,
     fresh: boolean,
-    generator: Generator,
+    generator: Steering,
     seen: Trial[],
   ): Promise<{ sequence: Case }> {
     // A case must not slip into another fault that looks the same.

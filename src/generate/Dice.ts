@@ -1,18 +1,11 @@
-import fc, { type Arbitrary, type Random } from "fast-check";
+import * as fc from "fast-check";
+import type { Arbitrary, Random } from "fast-check";
+import { xorshift128plus } from "pure-rand/generator/xorshift128plus";
 
-/** Yields fast-check's own source of randomness, so that it can be kept between draws. */
-class Source extends fc.Arbitrary<Random> {
-  generate(random: Random): fc.Value<Random> {
-    return new fc.Value(random, undefined);
-  }
-
-  canShrinkWithoutContext(_value: unknown): _value is Random {
-    return false;
-  }
-
-  shrink(): never {
-    throw new Error("a source of randomness does not shrink");
-  }
+/** Independent sources of randomness from one seed. `fc.sample` makes the same ones, but is asynchronous in version 5. */
+export function sourcesOf(seed: number, count: number): Random[] {
+  const generator = xorshift128plus(seed);
+  return Array.from({ length: count }, () => (generator.jump(), new fc.Random(generator)));
 }
 
 /** Every random choice of one generator. */
@@ -20,7 +13,7 @@ export class Dice {
   readonly random: Random;
 
   constructor(seed: number) {
-    this.random = fc.sample(new Source(), { seed, numRuns: 1 })[0] as Random;
+    this.random = sourcesOf(seed, 1)[0] as Random;
   }
 
   /** A whole number from 0 up to, but not including, `limit`. */

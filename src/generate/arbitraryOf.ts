@@ -1,4 +1,5 @@
-import fc, { type Arbitrary } from "fast-check";
+import * as fc from "fast-check";
+import type { Arbitrary } from "fast-check";
 import type { Input } from "../values/Input.ts";
 import { edgeValues } from "./edgeValues.ts";
 import { asText, isViable, tameLeaves } from "./leafValues.ts";

@@ -1,4 +1,5 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
+import { sourcesOf } from "./Dice.ts";
 import { UNIQUE } from "./unique.ts";
 
 const MAX_PATTERN = 1000;
@@ -37,7 +38,8 @@ export function matchingStrings(pattern: string, seed: number, minLength = 0): s
   let samples: string[];
   try {
     const arbitrary = fc.stringMatching(new RegExp(`^(?:${translate(pattern)})$`), { size: "xsmall" });
-    samples = fc.sample(arbitrary, { seed, numRuns: SAMPLES });
+    const bias = (index: number): number => 2 + Math.floor(Math.log10(index + 1));
+    samples = sourcesOf(seed, SAMPLES).map((random, index) => arbitrary.generate(random, bias(index)).value);
   } catch {
     // Syntax that only Go has. Other guesses remain.
     return [];
