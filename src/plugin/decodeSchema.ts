@@ -40,7 +40,9 @@ export function decodeSchema(reply: WireProviderSchema, identities: WireIdentity
     };
   };
 
+  const decoded = new Map<unknown, Block>();
   const decodeBlock = (wire: WireBlock | null | undefined): Block => {
+    if (decoded.has(wire)) return decoded.get(wire) as Block;
     const attributes: Block["attributes"] = {};
     const blocks: Block["blocks"] = {};
     for (const attribute of wire?.attributes ?? []) attributes[escapeKey(attribute.name)] = decodeAttribute(attribute);
@@ -52,7 +54,7 @@ export function decodeSchema(reply: WireProviderSchema, identities: WireIdentity
         maxItems: Number(max_items),
       };
     }
-    return makeBlock(attributes, blocks);
+    return decoded.set(wire, makeBlock(attributes, blocks)).get(wire) as Block;
   };
 
   const decodeResource = (wire: WireSchema): ResourceSchema => ({

@@ -101,6 +101,19 @@ function declare(fields: string): protobuf.IType {
   return { fields: Object.fromEntries(entries) as protobuf.IType["fields"] };
 }
 
+/** Decodes a message that occurs many times in one reply once. Large schemas are mostly the same blocks, nested. */
+function shareRepeats(type: protobuf.Type): void {
+  const decode = type.setup().decode.bind(type) as (reader: protobuf.Reader, ...rest: number[]) => protobuf.Message;
+  const seen = new WeakMap<protobuf.Reader, Map<string, protobuf.Message>>();
+  type.decode = ((reader: protobuf.Reader, length: number, ...rest: number[]) => {
+    const known = seen.get(reader) ?? seen.set(reader, new Map()).get(reader)!;
+    const bytes = (reader.buf as Buffer).toString("latin1", reader.pos, reader.pos + length);
+    if (known.has(bytes)) reader.skip(length);
+    else known.set(bytes, decode(reader, length, ...rest));
+    return known.get(bytes);
+  }) as protobuf.Type["decode"];
+}
+
 const built = new Map<ProtocolVersion, Record<RpcName, Rpc>>();
 
 /** Every call of one protocol version. */
@@ -111,6 +124,7 @@ export function rpcsOf(version: ProtocolVersion): Record<RpcName, Rpc> {
   // A step is a oneof, so that index 0 and the empty key are told from an absent field.
   nested.Step!.oneofs = { selector: { oneof: Object.keys(nested.Step!.fields) } };
   const root = protobuf.Root.fromJSON({ nested });
+  shareRepeats(root.lookupType("Block"));
   const entries = Object.entries(RPCS).map(([key, [request, reply, name6, name5 = name6]]) => {
     const path = `/tfplugin${version}.Provider/${version === 5 ? name5 : name6}`;
     return [key, { path, request: root.lookupType(request), reply: root.lookupType(reply) }];

@@ -5,16 +5,20 @@ import { hasDynamic } from "../values/Type.ts";
 /** Everything for which core would refuse to load a schema. */
 export function schemaErrors(schema: ProviderSchema): string[] {
   const errors: string[] = [];
-  checkBlock(schema.provider, "provider", errors);
+  // A block that occurs in many places is checked in the first.
+  const seen = new Set<Block>();
+  checkBlock(schema.provider, "provider", errors, seen);
   for (const name of typeNames(schema)) {
     const { version, block } = schemaOf(schema, name)!;
     if (version < 0) errors.push(`${name}: the schema version ${version} is negative`);
-    checkBlock(block, name, errors);
+    checkBlock(block, name, errors, seen);
   }
   return errors;
 }
 
-function checkBlock(block: Block, prefix: string, errors: string[]): void {
+function checkBlock(block: Block, prefix: string, errors: string[], seen: Set<Block>): void {
+  if (seen.has(block)) return;
+  seen.add(block);
   for (const name in block.type[1]) {
     const [attribute, blocks] = [block.attributes[name], block.blocks[name]];
     const fail = (problem: string): number => errors.push(`${prefix}.${name}: ${problem}`);
@@ -31,7 +35,7 @@ function checkBlock(block: Block, prefix: string, errors: string[]): void {
     }
     const nested = blocks ?? attribute?.nested;
     if (nested?.nesting === "set" && hasDynamic(nested.block.type)) fail("a set cannot hold dynamic types");
-    if (nested) checkBlock(nested.block, `${prefix}.${name}`, errors);
+    if (nested) checkBlock(nested.block, `${prefix}.${name}`, errors, seen);
   }
 }
 

@@ -15,10 +15,14 @@ export type Type =
 
 export type ObjectType = readonly ["object", { readonly [name: string]: Type }];
 
+const dynamicObjects = new WeakMap<ObjectType, boolean>();
+
 export function hasDynamic(type: Type): boolean {
   if (typeof type === "string") return type === "dynamic";
   if (type[0] === "tuple") return type[1].some(hasDynamic);
-  return type[0] === "object" ? Object.values(type[1]).some(hasDynamic) : hasDynamic(type[1]);
+  if (type[0] !== "object") return hasDynamic(type[1]);
+  if (!dynamicObjects.has(type)) dynamicObjects.set(type, Object.values(type[1]).some(hasDynamic));
+  return dynamicObjects.get(type) as boolean;
 }
 
 /** True where the wire and the state file put a concrete type beside the value. */
