@@ -108,10 +108,20 @@ table(
     ["may not be set", nested("map", secret), { k: { a: "1" } }, ['x["k"].a']],
     ["may not be in an unknown element", nested("list", secret), [{}, _], ["x[1].a"]],
     ["may be in an unknown collection", nested("list", secret), _, []],
+    [
+      "is overlooked in dynamic labelled blocks",
+      blocks("map", { ...secret, b: optional("dynamic") }),
+      { k: { a: "1" } },
+      [],
+    ],
     ["may be in an unknown single object", nested("single", secret), _, []],
   ],
   (block, value, expected) => expect(paths(writeOnlyViolations(block, object(block, value)))).toEqual(expected),
 );
+
+test("a wholly unknown reply is not blamed on its write-only attributes", () => {
+  expect(writeOnlyViolations(attribute(secret.a), _)).toEqual([]);
+});
 
 table(
   "a refresh is mended",

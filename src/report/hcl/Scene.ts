@@ -20,7 +20,7 @@ export interface Scene {
   blockAt(index: number): Block;
 }
 
-/** Undefined if the finding has no case. */
+/** Undefined if the finding has no case, or its provider no schema, as a Pulumi one. */
 export function sceneOf(report: Report, finding: Finding): Scene | undefined {
   if (!finding.case) return undefined;
   const prefix = uniquePrefix();
@@ -32,6 +32,7 @@ export function sceneOf(report: Report, finding: Finding): Scene | undefined {
   const handover = steps.findIndex(({ op }) => op === "handover");
   // A recording has no schema of its own.
   const [before, after] = [(real?.schema ?? candidate?.schema)?.(), candidate?.schema?.()];
+  if (!before) return undefined;
   const ofRelease = report.releaseFindings.includes(finding);
   return {
     finding,
@@ -41,7 +42,7 @@ export function sceneOf(report: Report, finding: Finding): Scene | undefined {
     compared: candidate !== undefined && handover < 0 && !ofRelease,
     validateOnly: report.validateOnly,
     importId: report.resources.find(({ type }) => type === finding.resource)?.importId,
-    providerBlock: before?.provider ?? makeBlock({}),
+    providerBlock: before.provider,
     blockAt(index) {
       const schema = handover >= 0 && index > handover ? after : before;
       return (schema && schemaOf(schema, finding.resource)?.block) ?? makeBlock({});

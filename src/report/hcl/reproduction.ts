@@ -15,7 +15,7 @@ function isInProcess(info?: ProviderInfo): boolean {
 
 /**
  * The files, by relative path, that show a finding under the real `tofu` or `terraform`: `sh run.sh` runs them.
- * Undefined if there is nothing to run, because the finding has no case or the provider is in-process.
+ * Undefined if there is nothing to run, because the finding has no case or the provider is no plugin.
  */
 export function reproduction(report: Report, finding: Finding): Record<string, string> | undefined {
   const scene = sceneOf(report, finding);

@@ -16,7 +16,7 @@ export interface StepHcl {
   known?: string;
 }
 
-/** The steps of a finding's case, up to the one that shows it, each with its HCL. Empty if there is no case. */
+/** The steps of a finding's case, up to the one that shows it, each with its HCL. Empty with no case or no schema. */
 export function stepsHcl(report: Report, finding: Finding): StepHcl[] {
   const scene = sceneOf(report, finding);
   return scene ? writeSteps(scene, new Variables()) : [];
