@@ -11,5 +11,10 @@ export default defineConfig({
       { find: /^tfshadow\/vitest$/, replacement: source("vitest/index.ts") },
     ],
   },
-  test: { include: ["specs/**/*.spec.ts"], globalSetup: "specs/support/buildPackage.ts", testTimeout: 180_000 },
+  test: {
+    include: ["specs/**/*.spec.ts"],
+    globalSetup: "specs/support/buildPackage.ts",
+    testTimeout: 180_000,
+    maxWorkers: 3,
+  },
 });

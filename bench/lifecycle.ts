@@ -9,18 +9,18 @@ import { caseOf } from "../fixtures/storeProvider.ts";
 import { providerBinary, tofuBinary } from "../specs/support/binaries.ts";
 import buildPackage from "../specs/support/buildPackage.ts";
 import { project, tfshadow, userProject, vitest } from "../specs/support/run.ts";
-import { defaultConcurrency } from "../src/check/checkLive.ts";
+import { CROWD } from "../src/check/Crowd.ts";
+import { CALLS_PER_PROCESS } from "../src/check/Seat.ts";
 import { checkProvider } from "../src/index.ts";
 import { launch } from "../src/plugin/launch.ts";
 import { pluginProvider } from "../src/plugin/pluginProvider.ts";
 import { Scratch } from "../src/provider/Scratch.ts";
 
 buildPackage(undefined);
-const runs = Number(process.argv[2] ?? 3000);
+const runs = Number(process.argv[2] ?? 5000);
 const binary = await providerBinary(undefined, "random", "3.9.0");
 const lengths = [8, 9];
 const lifecycle = caseOf("random_string", ...lengths.map((length) => ({ length })));
-const lanes = defaultConcurrency({ source: { kind: "plugin" }, backend: false });
 const made = [];
 
 async function perSecond(count, work) {
@@ -77,26 +77,31 @@ async function captureCalls() {
   return (await record(2)).slice(before);
 }
 
-/** Those calls sent bare, over the same transport and as many processes. Starting them is not timed. */
+/** Those calls sent bare: the same transport, as many at once, and processes that are replaced as often. */
 async function floor(calls, live) {
   const scratch = new Scratch();
-  const start = () => launch(binary, { scratch });
-  const pairs = await Promise.all(
-    Array.from({ length: lanes }, async () => (live ? [await start(), await start()] : [await start()])),
-  );
   let left = runs;
-  const lane = async ([real, twin]) => {
-    while (left-- > 0) {
-      for (const [path, bytes] of calls) {
-        await real.channel.call(path, bytes);
-        if (twin && !path.includes("Apply")) await twin.channel.call(path, bytes);
-      }
+  async function host() {
+    while (left > 0) {
+      const [real, twin] = await Promise.all((live ? [0, 1] : [0]).map(() => launch(binary, { scratch })));
+      let served = 0;
+      const guest = async () => {
+        for (; served < CALLS_PER_PROCESS && left-- > 0; served += calls.length) {
+          for (const [path, bytes] of calls) {
+            await Promise.all([
+              real.channel.call(path, bytes),
+              path.includes("Apply") || twin?.channel.call(path, bytes),
+            ]);
+          }
+        }
+      };
+      await Promise.all(Array.from({ length: CROWD.each }, guest));
+      await Promise.all([real.close(), twin?.close()]);
     }
-  };
-  const rate = await perSecond(runs, () => Promise.all(pairs.map(lane)));
-  await Promise.all(pairs.flat().map((connection) => connection.close()));
-  scratch.remove();
-  return rate;
+  }
+  return perSecond(runs, () => Promise.all(Array.from({ length: CROWD.processes }, host))).finally(() =>
+    scratch.remove(),
+  );
 }
 
 function succeeded({ status, output }) {
@@ -140,6 +145,8 @@ for (const shadow of ["replay", "live"]) {
   add(`tfshadow check, ${shadow}`, cli, bare);
   add(`vitest, ${shadow}`, suite, bare);
 }
-console.log(`${runs} lifecycles of ${calls.length} calls, ${lanes} lanes, ${availableParallelism()} cores`);
+console.log(
+  `${runs} lifecycles of ${calls.length} calls, ${CROWD.processes * CROWD.each} at once, ${availableParallelism()} cores`,
+);
 console.table(rows);
 for (const directory of made) rmSync(directory, { recursive: true });

@@ -7,22 +7,29 @@ export class Lane {
   readonly real: Seat;
   /** The live twin or the candidate, which shares the real side's directory. */
   readonly shadow?: Seat;
-  readonly #scratch = new Scratch();
+  readonly scratch: Scratch;
+  readonly #isGuest: boolean;
 
-  constructor({ harness, real, candidate, twin, options }: Omit<Check, "lanes">) {
+  /** @param host A lane whose directory and processes this one shares. See `Crowd`. */
+  constructor({ harness, real, candidate, twin, options }: Omit<Check, "lanes">, host?: Lane) {
     const configured = !options.validateOnly;
     const shadow = twin === "live" ? real : candidate;
-    this.real = new Seat(harness, real, this.#scratch, configured);
-    this.shadow = shadow && new Seat(harness, shadow, this.#scratch, configured);
+    this.scratch = host?.scratch ?? new Scratch();
+    this.real = new Seat(harness, real, host?.real ?? this.scratch, configured);
+    this.shadow = shadow && new Seat(harness, shadow, host?.shadow ?? this.scratch, configured);
+    this.#isGuest = host !== undefined;
   }
 
-  begin(tally: Tally, impatient: boolean): void {
-    this.#scratch.clear();
+  async begin(tally: Tally, impatient: boolean): Promise<void> {
+    if (!this.#isGuest) {
+      if (this.real.worn) await Promise.all([this.real.close(), this.shadow?.close()]);
+      this.scratch.clear();
+    }
     this.real.begin(tally, impatient);
     this.shadow?.begin({ ...tally }, impatient);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.real.close(), this.shadow?.close()]).finally(() => this.#scratch.remove());
+    await Promise.all([this.real.close(), this.shadow?.close()]).finally(() => this.scratch.remove());
   }
 }

@@ -7,6 +7,7 @@ import type { Harness, Setup } from "./Harness.ts";
 import { Secrets } from "./Secrets.ts";
 
 const MAX_LOG_LINES = 10_000;
+export const CALLS_PER_PROCESS = 6000;
 
 /** What one sequence learns of the calls that it makes. */
 export interface Tally {
@@ -26,8 +27,11 @@ export class Seat {
   #tally: Tally;
   #lines: string[] = [];
 
-  /** @param configured False if the provider must never be configured. */
-  constructor(harness: Harness, setup: Setup, scratch: Scratch, configured = true) {
+  /**
+   * @param place The directories to run in, or another seat whose process this one shares.
+   * @param configured False if the provider must never be configured.
+   */
+  constructor(harness: Harness, setup: Setup, place: Scratch | Seat, configured = true) {
     const { manager, source, config, env, deadlines, schema } = setup;
     // A secret is known only once the reply that holds it is here, so the log waits for the sequence to end.
     const log =
@@ -35,15 +39,18 @@ export class Seat {
     this.setup = setup;
     this.#harness = harness;
     this.#tally = { secrets: new Secrets(harness.secrets), applies: 0, creates: 0 };
-    this.#supervisor = new Supervisor({
-      manager,
-      address: source.name,
-      config: configured ? config : undefined,
-      env,
-      deadlines,
-      scratch,
-      log,
-    });
+    this.#supervisor =
+      place instanceof Seat
+        ? place.#supervisor
+        : new Supervisor({
+            manager,
+            address: source.name,
+            config: configured ? config : undefined,
+            env,
+            deadlines,
+            scratch: place,
+            log,
+          });
     this.unstoppable = forwardCalls((method, request) => {
       // What may be in a backend is worth any wait.
       if (setup.backend) this.#supervisor.impatient = false;
@@ -63,6 +70,11 @@ export class Seat {
     this.flushLog();
     this.#tally = tally;
     this.#supervisor.impatient = impatient;
+  }
+
+  /** Providers leak with every call, and grow slow. This one should be replaced when no sequence is using it. */
+  get worn(): boolean {
+    return this.#supervisor.calls > CALLS_PER_PROCESS;
   }
 
   /** The next call goes to a fresh process. */

@@ -2,8 +2,9 @@ import type { Case } from "../generate/Case.ts";
 import { isCostly, withoutCost } from "../generate/costly.ts";
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import type { Check } from "./Check.ts";
+import { Crowd } from "./Crowd.ts";
 import { plainFinding, type ResourceReport } from "./Report.ts";
-import { runSequence, type Mode, type Outcome, type Sighting } from "./runSequence.ts";
+import type { Mode, Outcome, Sighting } from "./runSequence.ts";
 
 /** With a backend, a type is given up after this many sequences have left something behind. */
 const MAX_LEAKS = 3;
@@ -24,6 +25,7 @@ export class Trials {
   readonly #check: Check;
   readonly #report: ResourceReport;
   readonly #literal: (sequence: Case) => boolean;
+  readonly #crowd: Crowd;
   #leaks = 0;
 
   /** @param literal Says whether a case names objects that another one might name too. */
@@ -31,6 +33,7 @@ export class Trials {
     this.#check = check;
     this.#report = report;
     this.#literal = literal;
+    this.#crowd = new Crowd(check);
   }
 
   /** True once nothing more may be run for this type. */
@@ -59,10 +62,14 @@ export class Trials {
     return { ...(await this.#acrossHandover(sequence, outcome, mode)), sequence };
   }
 
+  close(): Promise<void> {
+    return this.#crowd.close();
+  }
+
   async #run(sequence: Case, mode: Mode): Promise<Outcome> {
     const { real, options } = this.#check;
     const shared = real.backend && !options.validateOnly;
-    const outcome = await runSequence(this.#check, sequence, {
+    const outcome = await this.#crowd.run(sequence, {
       ...mode,
       alone: shared && (mode.alone || this.#literal(sequence)),
     });

@@ -56,7 +56,7 @@ export class TypeCheck {
     const { real, lanes } = this.#check;
     const { report } = this.#figures;
     return inOrder<Run>({
-      window: () => (real.backend ? lanes.size : CASES_AHEAD),
+      window: (index) => (real.backend ? lanes.size : Math.min(CASES_AHEAD, 2 * lanes.size + index)),
       start: async (index) => {
         const round = Math.floor(index / cases.length);
         if (index >= cases.length * repeats || !this.#mayStart(round)) return undefined;
@@ -91,6 +91,10 @@ export class TypeCheck {
     const { options, harness } = this.#check;
     const achieved = (options.validateOnly ? report.accepted : report.creates) > 0;
     if (!achieved && harness.limits.stopped !== "interrupted") this.#others.push(this.#neverCreated());
+  }
+
+  close(): Promise<void> {
+    return this.#trials.close();
   }
 
   result(): TypeResult {

@@ -19,11 +19,11 @@ import { typeOptions } from "./typeOptions.ts";
 import { typesToCheck } from "./typesToCheck.ts";
 import { resolveVariables } from "./variables.ts";
 
-export function defaultConcurrency({ source, backend }: Setup, validateOnly?: boolean): number {
+function defaultConcurrency({ source, backend }: Setup, validateOnly?: boolean): number {
   if (source.kind === "in-process") return 1;
   if (validateOnly) return Math.min(4, availableParallelism() + 1);
-  // A lane mostly waits for one reply, so it takes several to keep a core busy.
-  return backend ? 4 : Math.min(16, 4 * availableParallelism());
+  // A lane waits for one reply at a time, so it takes two to keep a core busy. More only crowd its caches.
+  return backend ? 4 : Math.min(16, 2 * availableParallelism());
 }
 
 function notChecked({ real, candidate, twin, options }: Check): string[] {

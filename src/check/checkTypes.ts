@@ -28,9 +28,13 @@ export async function checkTypes(check: Check, types: string[], cases: NamedCase
     });
     // A data source has no state to record.
     if (check.record && isDataSource(type)) return one.result();
-    await one.runCases(casesOf(type), options.cases ? (options.runs ?? 1) : 1);
-    if (!options.cases)
-      await one.generate(options.runs ?? defaultRuns(types.length, validateOnly, schemaOf(real.schema, type)!.block));
+    try {
+      await one.runCases(casesOf(type), options.cases ? (options.runs ?? 1) : 1);
+      if (!options.cases)
+        await one.generate(options.runs ?? defaultRuns(types.length, validateOnly, schemaOf(real.schema, type)!.block));
+    } finally {
+      await one.close();
+    }
     return one.result();
   }
 

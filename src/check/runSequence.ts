@@ -46,16 +46,14 @@ export interface Outcome {
   masked: string[];
   notes: string[];
   leaked: boolean;
+  /** The provider wrote to its working directory. */
+  usedFiles?: boolean;
   /** A limit or an interrupt cut the run short. */
   stopped: boolean;
 }
 
 /** Runs one case through the real side and its twin, and destroys what it made. */
-export function runSequence(check: Check, sequence: Case, mode: Mode = {}): Promise<Outcome> {
-  return check.lanes.use((lane) => runOnLane(check, lane, sequence, mode), mode.alone);
-}
-
-async function runOnLane(
+export async function runSequence(
   check: Check,
   lane: Lane,
   sequence: Case,
@@ -69,7 +67,7 @@ async function runOnLane(
   const secrets = new Secrets(harness.secrets);
   for (const config of configsOf(expanded)) secrets.allowGenerated(block, config);
   const tally: Tally = { secrets, applies: 0, creates: 0 };
-  lane.begin(tally, impatient);
+  await lane.begin(tally, impatient);
 
   const masked = new Set<string>();
   const onMask = (path: Path): void => void masked.add(attributePath(path) || "(the whole reply)");
@@ -116,7 +114,8 @@ async function runOnLane(
   try {
     await walk.run(expanded.steps);
   } catch (error) {
-    if (!(error instanceof Stopped)) throw error;
+    // A signal to the whole process group can also end a plugin that is just starting.
+    if (!(error instanceof Stopped) && harness.limits.stopped !== "interrupted") throw error;
     stopped = true;
   } finally {
     twinned?.close();
@@ -163,6 +162,7 @@ async function runOnLane(
     masked: [...masked],
     notes: [...walk.notes],
     leaked: released.leaked,
+    usedFiles: lane.scratch.used,
     stopped,
   };
 }

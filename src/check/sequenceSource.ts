@@ -82,7 +82,7 @@ export async function sequenceSource(
 
   async function generate(free: Lane): Promise<Case | undefined> {
     lane = free;
-    lane.begin({ secrets: new Secrets(harness.secrets), applies: 0, creates: 0 }, false);
+    await lane.begin({ secrets: new Secrets(harness.secrets), applies: 0, creates: 0 }, false);
     try {
       return await generator.next();
     } catch (error) {

@@ -34,7 +34,8 @@ function toWire(type: Type, value: Value): unknown {
   if (isNumber(value)) return wireNumber(value);
   if (typeof value !== "object") return value;
   if (Array.isArray(value)) return value.map((element, index) => toWire(memberType(type, index) as Type, element));
-  const object = Object.create(null) as Record<string, unknown>;
+  // An object without a prototype is slow, and only the key `__proto__` needs one.
+  const object = ("$__proto__" in value ? Object.create(null) : {}) as Record<string, unknown>;
   for (const key in value) {
     object[unescapeKey(key)] = toWire(memberType(type, key) as Type, (value as ValueObject)[key] as Value);
   }

@@ -2,6 +2,7 @@ import type { Diagnostic, Method, ObjectState, ReplyOf, RequestOf, Target } from
 import { escapeKey } from "../values/escapeKey.ts";
 import type { Path } from "../values/Path.ts";
 import { bareType, isDataSource, schemaOf, type ProviderSchema, type ResourceSchema } from "../values/Schema.ts";
+import type { Type } from "../values/Type.ts";
 import type { Value } from "../values/Value.ts";
 import { decodeValue } from "./decodeValue.ts";
 import { encodeValue } from "./encodeValue.ts";
@@ -31,21 +32,37 @@ const terraform_version = "1.13.0";
 const NULL = { msgpack: encodeValue("string", null) };
 const nothing = (): object => ({});
 
+/** A config or state is sent in several calls, and to the twin. Nothing changes a value once it is made. */
+const encoded = new WeakMap<object, { type: Type; msgpack: Uint8Array }>();
+
 /** Encodes and decodes the values of one resource type. */
 class Codec {
   readonly #resource: ResourceSchema;
-  /** The fields that every request about the type may have. */
-  readonly common: object;
+  readonly #name: string;
+  readonly #meta?: object;
 
   constructor(schema: ProviderSchema, { type }: Pick<Target, "type">) {
     const resource = schemaOf(schema, type);
     if (!resource) throw new Error(`the provider has no type ${type}`);
     this.#resource = resource;
-    this.common = { type_name: bareType(type), client_capabilities, provider_meta: schema.providerMeta && NULL };
+    this.#name = bareType(type);
+    this.#meta = schema.providerMeta && NULL;
+  }
+
+  /** Adds the fields that every request about the type may have. */
+  message(fields: Record<string, unknown>): object {
+    fields.type_name = this.#name;
+    fields.client_capabilities = client_capabilities;
+    fields.provider_meta = this.#meta;
+    return fields;
   }
 
   encode(value: Value): object {
-    return { msgpack: encodeValue(this.#resource.block.type, value) };
+    if (value === null) return NULL;
+    const { type } = this.#resource.block;
+    let known = encoded.get(value as object);
+    if (known?.type !== type) encoded.set(value as object, (known = { type, msgpack: encodeValue(type, value) }));
+    return known;
   }
 
   decode(wire: WireValue | null | undefined): Value {
@@ -81,21 +98,20 @@ export const pluginCalls: Translations = {
   }),
   validate(schema, request) {
     const codec = new Codec(schema, request);
-    const message = { ...codec.common, config: codec.encode(request.config) };
+    const message = codec.message({ config: codec.encode(request.config) });
     return { rpc: isDataSource(request.type) ? "validateData" : "validate", message, read: nothing };
   },
   diff(schema, request) {
     const codec = new Codec(schema, request);
     return {
       rpc: "diff",
-      message: {
-        ...codec.common,
+      message: codec.message({
         prior_state: codec.encode(request.prior),
         proposed_new_state: codec.encode(request.proposed),
         config: codec.encode(request.config),
         prior_private: request.private,
         prior_identity: codec.encodeIdentity(request.identity),
-      },
+      }),
       read: (reply) => ({
         planned: codec.decode(reply.planned_state),
         requiresReplace: reply.requires_replace?.map(decodePath) ?? [],
@@ -109,30 +125,28 @@ export const pluginCalls: Translations = {
     const codec = new Codec(schema, request);
     return {
       rpc: "apply",
-      message: {
-        ...codec.common,
+      message: codec.message({
         prior_state: codec.encode(request.prior),
         planned_state: codec.encode(request.planned),
         config: codec.encode(request.config),
         planned_private: request.private,
         planned_identity: codec.encodeIdentity(request.identity),
-      },
-      read: (reply) => ({
-        ...codec.decodeObject(reply.new_state, reply.private, reply.new_identity),
-        legacy: reply.legacy_type_system ?? false,
       }),
+      read: (reply) =>
+        Object.assign(codec.decodeObject(reply.new_state, reply.private, reply.new_identity), {
+          legacy: reply.legacy_type_system ?? false,
+        }),
     };
   },
   refresh(schema, request) {
     const codec = new Codec(schema, request);
     return {
       rpc: "refresh",
-      message: {
-        ...codec.common,
+      message: codec.message({
         current_state: codec.encode(request.state),
         private: request.private,
         current_identity: codec.encodeIdentity(request.identity),
-      },
+      }),
       read: (reply) => codec.decodeObject(reply.new_state, reply.private, reply.new_identity),
     };
   },
@@ -140,7 +154,7 @@ export const pluginCalls: Translations = {
     const codec = new Codec(schema, request);
     return {
       rpc: "upgrade",
-      message: { ...codec.common, version: request.version, raw_state: { json: Buffer.from(request.json) } },
+      message: codec.message({ version: request.version, raw_state: { json: Buffer.from(request.json) } }),
       read: (reply) => ({ state: codec.decode(reply.upgraded_state) }),
     };
   },
@@ -148,13 +162,13 @@ export const pluginCalls: Translations = {
     const codec = new Codec(schema, request);
     return {
       rpc: "upgradeIdentity",
-      message: { ...codec.common, version: request.version, raw_identity: { json: Buffer.from(request.json) } },
+      message: codec.message({ version: request.version, raw_identity: { json: Buffer.from(request.json) } }),
       read: (reply) => ({ identity: codec.decodeIdentity(reply.upgraded_identity) }),
     };
   },
   import: (schema, request) => ({
     rpc: "import",
-    message: { ...new Codec(schema, request).common, id: request.id },
+    message: new Codec(schema, request).message({ id: request.id }),
     read: (reply) => ({
       objects: (reply.imported_resources ?? []).map(({ type_name: type, state, private: bytes, identity }) => ({
         type,
@@ -166,7 +180,7 @@ export const pluginCalls: Translations = {
     const codec = new Codec(schema, request);
     return {
       rpc: "read",
-      message: { ...codec.common, config: codec.encode(request.config) },
+      message: codec.message({ config: codec.encode(request.config) }),
       read: (reply) => ({ state: codec.decode(reply.state) }),
     };
   },

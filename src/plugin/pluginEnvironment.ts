@@ -11,7 +11,16 @@ export function pluginEnvironment(executable: string, { scratch, env, log }: Sta
   const { home, temp } = scratch.directories;
   const type = providerTypeOf(executable)?.toUpperCase().replaceAll("-", "_");
   // The SDKs log at trace level unless told otherwise, which more than doubles the time of a call.
-  const quiet = log ? {} : { TF_LOG_SDK: "off", ...(type && { [`TF_LOG_PROVIDER_${type}`]: "off" }) };
+  // A subsystem inherits its level, but skips the work of a log call only if it is turned off by name.
+  const loggers = [
+    "SDK",
+    "SDK_PROTO",
+    "SDK_FRAMEWORK",
+    "SDK_HELPER_SCHEMA",
+    "SDK_MUX",
+    ...(type ? [`PROVIDER_${type}`] : []),
+  ];
+  const quiet = log ? {} : Object.fromEntries(loggers.map((name) => [`TF_LOG_${name}`, "off"]));
   return {
     PATH: process.env.PATH,
     SystemRoot: process.env.SystemRoot,

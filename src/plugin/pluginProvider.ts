@@ -58,7 +58,9 @@ export function pluginProvider(name: string, connection: Connection, known?: Pro
   async function call<M extends Method>(method: M, request: RequestOf<M>): Promise<ReplyOf<M>> {
     const { rpc, message, read } = pluginCalls[method](await schema(), request);
     const reply = await send(rpc, message);
-    return { ...decoding(() => read(reply)), diagnostics: reply.diagnostics.map(decodeDiagnostic) } as ReplyOf<M>;
+    const result = decoding(() => read(reply)) as ReplyOf<M>;
+    result.diagnostics = reply.diagnostics.map(decodeDiagnostic);
+    return result;
   }
 
   return {

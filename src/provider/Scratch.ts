@@ -1,10 +1,13 @@
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { reapOnExit } from "./reapOnExit.ts";
 
 /** A socket path may have about 100 bytes, and ours add some 40 to the temporary directory. */
 const MAX_PARENT_BYTES = 60;
+
+/** The time that an untouched working directory shows. */
+const UNUSED = new Date("2000-01-01T00:00:00Z");
 
 export interface Directories {
   work: string;
@@ -23,16 +26,23 @@ export class Scratch {
       const forget = reapOnExit({ directory: root });
       const directories = { work: join(root, "work"), home: join(root, "home"), temp: join(root, "tmp") };
       for (const directory of Object.values(directories)) mkdirSync(directory);
+      utimesSync(directories.work, UNUSED, UNUSED);
       this.#made = { ...directories, root, forget };
     }
     return this.#made;
   }
 
+  /** True if anything has been put in the working directory since it was cleared, even if it is gone again. */
+  get used(): boolean {
+    return this.#made !== undefined && statSync(this.#made.work).mtimeMs !== UNUSED.getTime();
+  }
+
   /** Empties the working directory, so that the next sequence sees nothing of the last. */
   clear(): void {
-    if (!this.#made) return;
-    const { work } = this.#made;
+    if (!this.used) return;
+    const { work } = this.directories;
     for (const name of readdirSync(work)) removeTree(join(work, name));
+    utimesSync(work, UNUSED, UNUSED);
   }
 
   remove(): void {

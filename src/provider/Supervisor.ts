@@ -25,7 +25,8 @@ export class Supervisor {
   impatient = false;
   readonly #options: SupervisorOptions;
   #instance?: Promise<Provider>;
-  #used = false;
+  /** How many calls the running instance has been given. */
+  calls = 0;
 
   constructor(options: SupervisorOptions) {
     this.#options = options;
@@ -42,7 +43,6 @@ export class Supervisor {
           impatient: false,
         })
       : manager.start(address, this.#options);
-    this.#used = false;
     return (this.#instance = starting.catch((error: unknown) => {
       this.#instance = undefined;
       if (!(error instanceof ProviderFailure)) throw error;
@@ -52,12 +52,13 @@ export class Supervisor {
 
   /** Makes a call. Rejects with a `ProviderFailure` if the provider dies, hangs or overloads the machine. */
   readonly call = async <M extends Method>(method: M, request: RequestOf<M>): Promise<ReplyOf<M>> => {
-    const provider = await this.start();
+    const instance = this.start();
+    const provider = await instance;
     const { deadlines } = this.#options;
     const kind = kindOfCall(method, request);
     const started = performance.now();
     const call = invoke(provider, method, request);
-    this.#used = true;
+    this.calls++;
     try {
       const reply = await watchCall(call, { deadlines, kind, impatient: this.impatient, usage: provider.usage });
       if (!this.impatient && errorsIn(reply.diagnostics).length === 0)
@@ -72,14 +73,15 @@ export class Supervisor {
         const late = await Promise.race([call.catch(() => undefined), sleep(grace, undefined, { ref: false })]);
         error.partial = late as ReplyOf<"apply"> | undefined;
       }
-      await this.close();
+      // Another call may have failed with it, and had it replaced already.
+      if (this.#instance === instance) await this.close();
       throw error;
     }
   };
 
   /** Makes sure that the next call goes to a process that has served no other, as each command of core does. */
   async renew(): Promise<void> {
-    if (this.#used) await this.close();
+    if (this.calls > 0) await this.close();
     await this.start();
   }
 
@@ -87,6 +89,7 @@ export class Supervisor {
   async close(): Promise<void> {
     const instance = this.#instance;
     this.#instance = undefined;
+    this.calls = 0;
     const provider = await instance?.catch(() => undefined);
     if (provider) await this.#options.manager.release(provider);
   }

@@ -9,11 +9,20 @@ import {
   type RequestOf,
 } from "../provider/Provider.ts";
 import { copy } from "../values/copy.ts";
+import { equal } from "../values/equal.ts";
 import { formatPath, type Path } from "../values/Path.ts";
 import type { ProviderSchema } from "../values/Schema.ts";
 import { MutationWatch } from "./MutationWatch.ts";
 import { providerCall, type Twinned } from "./Pair.ts";
 import { fieldDifferences, type FieldDifference, type ShadowError } from "./ShadowError.ts";
+
+const READS = new Set<Method>(["refresh", "import", "read"]);
+
+/** Both results, or the first one's error. Neither call is left in flight. */
+async function both<T>(first: Promise<T>, second: Promise<T>): Promise<[T, T]> {
+  await Promise.allSettled([first, second]);
+  return [await first, await second];
+}
 
 /** What a user could see of a reply: not its private bytes, nor the order or wording of its errors. */
 function visible(reply: Reply): object {
@@ -53,10 +62,12 @@ export function liveTwin(
         : invoke(side, method, request);
     const compare = (a: Reply, b: Reply): FieldDifference[] => fieldDifferences(visible(a), visible(b), info.type);
 
-    const real = await ask(provider);
-    if (method === "apply") return real;
-    const shadow = await ask(twin);
-    const found = compare(real, shadow);
+    if (method === "apply") return ask(provider);
+    // A read may write a file as it goes, so the sides take turns.
+    const [real, shadow] = READS.has(method)
+      ? [await ask(provider), await ask(twin)]
+      : await both(ask(provider), ask(twin));
+    const found = equal(real, shadow) ? [] : compare(real, shadow);
     if (found.length === 0) return real;
 
     const varying = [...compare(real, await ask(provider)), ...compare(shadow, await ask(twin))];
