@@ -207,6 +207,13 @@ test("with nothing valid, it gives up and names the rejection and the override",
   });
 });
 
+test("the override never names the id that SDKv2 adds", async () => {
+  const id = { type: "string", optional: true, computed: true };
+  const { run, generator } = harness({ id, policy: required() }, { validate: () => [error("id", 'invalid key "id"')] });
+  await run(1);
+  expect(generator.coverage().rejection.override).toContain("examples");
+});
+
 test("an optional attribute with no valid value is left out, and shows as never exercised", async () => {
   const { run, generator } = harness(
     { token: optional(), note: optional() },

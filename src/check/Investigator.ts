@@ -8,7 +8,7 @@ import { shrink } from "./shrink.ts";
 import { isHang, type Trial, type Trials } from "./Trials.ts";
 
 type Runner = Pick<Trials, "run" | "exhausted" | "leaksMatter">;
-type Steering = Pick<Generator, "shrink" | "avoid" | "explains">;
+export type Steering = Pick<Generator, "shrink" | "avoid" | "explains">;
 
 /** How often a finding that did not repeat at once is run in all, to give its rate. */
 const RERUNS = 5;

@@ -3,7 +3,8 @@ import { schemaOf, typeNames, type Block, type ProviderSchema } from "../values/
 import { UsageError } from "../values/UsageError.ts";
 import type { CheckOptions, TypeOptions } from "./CheckOptions.ts";
 import { entryAt, outlineOf } from "./gate/outline.ts";
-import { isSensitive, type Secrets } from "./Secrets.ts";
+import type { Secrets } from "./Secrets.ts";
+import { isSensitive } from "./sensitive.ts";
 import { selectTypes } from "./selectTypes.ts";
 
 /**

@@ -6,6 +6,7 @@ import type { Coverage } from "./Generator.ts";
 import { tameLeaves } from "./leafValues.ts";
 import { filledIn, getAt, type Filled, type Place } from "./places.ts";
 import { Relations } from "./Relations.ts";
+import { roleOf } from "./roleOf.ts";
 import { isRequired } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
 import { isOpen, put, tameValue } from "./tameValue.ts";
@@ -110,7 +111,9 @@ export class Repairer {
   }
 
   #count({ text, subject, suspects }: Complaint): void {
-    const path = (subject ?? (suspects.length === 1 ? suspects[0]?.slot : undefined))?.path ?? "";
+    const blamed = subject ?? (suspects.length === 1 ? suspects[0]?.slot : undefined);
+    // An error that merely has the word "id" in it is no reason to tell the user to set that attribute.
+    const path = blamed && !roleOf(blamed).reserved ? blamed.path : "";
     const key = path || text.replace(/".*?"|\d+/g, "").slice(0, 40);
     const hint = path ? `values: { ${JSON.stringify(path)}: <a valid value> }` : "examples: [<a valid config>]";
     const rejection = this.#rejections.get(key) ?? {

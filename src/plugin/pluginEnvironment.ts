@@ -30,7 +30,7 @@ export function pluginEnvironment(executable: string, { scratch, env, log }: Sta
     TMP: temp,
     TEMP: temp,
     ...quiet,
-    // Each process serves one call at a time, so more threads would only spin. Memory is traded for fewer collections.
+    // There is a process for each core, so more threads would only spin. Memory is traded for fewer collections.
     GOMAXPROCS: "1",
     GOGC: "800",
     GOMEMLIMIT: "512MiB",

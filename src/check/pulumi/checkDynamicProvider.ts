@@ -1,16 +1,15 @@
 import { checkShape } from "../../files/checkShape.ts";
 import type { Case } from "../../generate/Case.ts";
-import type { Generator } from "../../generate/Generator.ts";
 import { readCases, type NamedCase } from "../../generate/readCase.ts";
 import { UsageError } from "../../values/UsageError.ts";
 import { readBaseline } from "../baseline.ts";
 import { buildReport } from "../buildReport.ts";
 import { Harness } from "../Harness.ts";
-import { Investigator } from "../Investigator.ts";
+import { Investigator, type Steering } from "../Investigator.ts";
 import type { Part } from "../Part.ts";
 import { randomSeed } from "../prepare.ts";
 import { plainFinding, type Finding, type Report } from "../Report.ts";
-import type { Trial, Trials } from "../Trials.ts";
+import type { Trial } from "../Trials.ts";
 import { dynamicOptionsShape, isDynamicProvider, type DynamicOptions, type Settled } from "./DynamicOptions.ts";
 import { DynamicTally } from "./DynamicTally.ts";
 import { DynamicTrials } from "./DynamicTrials.ts";
@@ -70,10 +69,10 @@ async function check(harness: Harness, options: Settled, cases: NamedCase[]): Pr
   const { report } = tally;
   const deadline = performance.now() + timeBudget * 1000;
   const overtime = (): boolean => performance.now() > deadline;
-  const investigator = new Investigator(trials as unknown as Trials, overtime);
+  const investigator = new Investigator(trials, overtime);
   let hangs = 0;
 
-  async function run(sequence: () => Case, generator?: Generator): Promise<Trial | undefined> {
+  async function run(sequence: () => Case, generator?: Steering): Promise<Trial | undefined> {
     const reasons = {
       "it was interrupted": harness.limits.stopped === "interrupted",
       "the limit on applies was reached": harness.limits.stopped === "applies",
@@ -104,7 +103,7 @@ async function check(harness: Harness, options: Settled, cases: NamedCase[]): Pr
     // The user's arbitrary cannot be steered, so a finding that comes again is only counted.
     const generator = { shrink: (sequence: Case) => sequences.shrink(sequence), avoid() {}, explains: () => true };
     for (let left = options.runs ?? DEFAULT_RUNS; left > 0; left--)
-      if (!(await run(() => sequences.next(), generator as unknown as Generator))) break;
+      if (!(await run(() => sequences.next(), generator))) break;
     report.coverage = tally.coverage(options.unknowns ?? []);
     if (report.creates === 0 && harness.limits.stopped !== "interrupted") {
       const message = "No create succeeded, so nothing has been checked. Narrow the inputs to what the provider takes";

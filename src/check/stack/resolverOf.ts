@@ -6,7 +6,7 @@ import { leavesOf, type Input } from "../../values/Input.ts";
 import { formatPath } from "../../values/Path.ts";
 import { UsageError } from "../../values/UsageError.ts";
 import { hasUnknown, unwrap, type Value } from "../../values/Value.ts";
-import { isSensitive } from "../Secrets.ts";
+import { isSensitive } from "../sensitive.ts";
 import { shownBlocks } from "./shownBlocks.ts";
 import type { StackRun } from "./StackRun.ts";
 

@@ -6,7 +6,7 @@ import { parseAddress } from "../../stack/parseAddress.ts";
 import type { Path } from "../../values/Path.ts";
 import { nestedAt, type Attribute, type Block } from "../../values/Schema.ts";
 import { hasFlag } from "../../values/visitAttributes.ts";
-import { isSensitive } from "../Secrets.ts";
+import { isSensitive } from "../sensitive.ts";
 
 const byGraph = new WeakMap<Graph, Map<string, Block>>();
 
