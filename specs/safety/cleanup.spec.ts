@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { checkProvider, plugin, sweep } from "tfshadow";
+import { checkProvider, plugin, Rejection, sweep } from "tfshadow";
 import { describe, expect, test, vi } from "vitest";
 import { caseOf, storeProvider } from "../../fixtures/storeProvider.ts";
 import { backendIn, backendPlugin, checkArguments, faultedRun } from "../support/backend.ts";
@@ -157,6 +157,20 @@ test("a plugin gets a private directory and home, and only the variables that ar
     env: { HOME: expect.stringMatching(/tfshadow-\w+.home$/), PASSED: "by name", GIVEN: "a=b" },
   });
   expect(seen.env).not.toHaveProperty("PRIVATE");
+});
+
+test.each([
+  ["names another object", { id: "renamed" }, []],
+  ["cannot be loaded", { size: -1 }, ["crash"]],
+])("an object is destroyed by an earlier state if a failed update returns one that %s", async (_, lie, errors) => {
+  const checked = (handler) => (request) => (request.state.size < 0 ? null.size : handler(request));
+  const { provider, objects } = storeProvider(({ read, delete: remove }) => ({
+    update: ({ planned }) => Promise.reject(new Rejection("rolled back", { state: { ...planned, ...lie } })),
+    read: checked(read),
+    delete: checked(remove),
+  }));
+  const report = await checkProvider({ provider, cases: [caseOf({ name: "a" }, { name: "a", size: 1 })] });
+  expect([errorsOf(report), objects.size]).toEqual([errors, 0]);
 });
 
 describe("limits hold during shrinking too", () => {

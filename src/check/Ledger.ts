@@ -28,12 +28,17 @@ export interface LedgerHeader {
   ended?: boolean;
 }
 
+/** An object, with the states that it had before, oldest first. */
+export interface Held extends Stored {
+  earlier?: Stored[];
+}
+
 /** What one instance holds. A later line with the same `id` replaces an earlier one. */
 export interface LedgerEntry {
   id: number;
   provider: LedgerProvider;
   type: string;
-  objects: Stored[];
+  objects: Held[];
   /** The config of a create that has not answered, with secrets hidden. */
   creating?: string;
   /** The instance's place in its stack's order. A sweep takes those without one first, then the highest. */

@@ -126,7 +126,12 @@ async function sweepEntry(
       object = describeObject(state as Value, block, secrets);
       const own = (seat = new Seat(harness, setup, scratch));
       own.begin({ secrets, applies: 0, creates: 0 });
-      await tearDown(subjectOf(own.unstoppable, setup.schema, resource, `${resource}.this`), stored, () => own.renew());
+      await tearDown(
+        subjectOf(own.unstoppable, setup.schema, resource, `${resource}.this`),
+        stored,
+        () => own.renew(),
+        stored.earlier,
+      );
       report.destroyed.push({ resource, object });
     } catch (error) {
       left.push(stored);

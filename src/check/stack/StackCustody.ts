@@ -1,5 +1,4 @@
 import { Instance } from "../../lifecycle/Instance.ts";
-import { tearDown } from "../../lifecycle/tearDown.ts";
 import type { Node } from "../../stack/Graph.ts";
 import type { ValueObject } from "../../values/Value.ts";
 import { Custody } from "../Custody.ts";
@@ -49,11 +48,10 @@ export class StackCustody {
     const held = this.#held.splice(0).sort((a, b) => a.rank - b.rank);
     const unknownCreates = [];
     let mayRevert = written.size > 0;
-    for (const { instance, node, seat, custody } of held.toReversed()) {
+    for (const { instance, node, custody } of held.toReversed()) {
       try {
         if (mayRevert && instance.stored) {
-          await tearDown({ ...instance.subject, provider: seat.unstoppable }, instance.stored, () => seat.renew());
-          instance.restore(null);
+          await custody.destroyCurrent();
         }
       } catch {
         mayRevert = false;
