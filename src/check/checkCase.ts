@@ -1,6 +1,6 @@
 import type { Step } from "../generate/Case.ts";
 import type { NamedCase } from "../generate/readCase.ts";
-import { ValueError } from "../values/convert.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { formatPath } from "../values/Path.ts";
 import { isDataSource, schemaOf } from "../values/Schema.ts";
 import { toConfig } from "../values/toConfig.ts";

@@ -7,7 +7,7 @@ import { Refusal } from "../lifecycle/Refusal.ts";
 import { subjectOf } from "../lifecycle/Subject.ts";
 import { errorDiagnostic, type Diagnostic } from "../provider/Provider.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
-import { ValueError } from "../values/convert.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { copy } from "../values/copy.ts";
 import type { InputObject } from "../values/Input.ts";
 import { isDataSource, schemaOf } from "../values/Schema.ts";

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { printable } from "../report/formatFinding.ts";
 import { UsageError } from "../values/UsageError.ts";
@@ -9,7 +10,11 @@ import { addStackCommand } from "./addStackCommand.ts";
 import { addSweepCommand } from "./addSweepCommand.ts";
 import { handleSignals } from "./handleSignals.ts";
 
-const program = new Command("tfshadow").description("Finds bugs in Terraform and OpenTofu providers.").exitOverride();
+const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+const program = new Command("tfshadow")
+  .description("Finds bugs in Terraform and OpenTofu providers.")
+  .version(version)
+  .exitOverride();
 addCheckCommand(program);
 addInitCommand(program);
 addRecordCommand(program);

@@ -1,4 +1,5 @@
-import { convert, mismatch, unknownName, ValueError, within } from "../values/convert.ts";
+import { convert, mismatch, unknownName, within } from "../values/convert.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { inputKey } from "../values/escapeKey.ts";
 import { isInputObject, markerOf, toInput, type Input, type InputObject } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";

@@ -55,7 +55,7 @@ const DYNAMIC_EDGES: Input[] = [
 const MAX_LENGTH = 5000;
 
 /** True if a value is within the bounds that the provider has stated. */
-export function isInBounds(slot: Slot, value: Input): boolean {
+function isInBounds(slot: Slot, value: Input): boolean {
   const { min, max } = slot.facts;
   const size = slot.kind === "string" && typeof value === "string" ? value.length : slot.kind === "number" && value;
   if (!isNumber(size)) return true;

@@ -57,7 +57,7 @@ export function onlyValues(slot: Slot): Input[] | undefined {
 }
 
 /** True if text can lead neither out of the working directory nor to another machine. */
-export function isHarmless(text: string): boolean {
+function isHarmless(text: string): boolean {
   return !LEAVES_DIRECTORY.test(text) && !NAMES_HOST.test(text) && !NAMES_ADDRESS.test(text);
 }
 

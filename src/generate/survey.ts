@@ -1,7 +1,7 @@
 import type { Slot } from "./Slot.ts";
 
 /** Some schemas unroll a recursive type into millions of attributes. Only this many are swept and reported. */
-export const MAX_SURVEYED = 1000;
+const MAX_SURVEYED = 1000;
 
 function fieldsIn(slot: Slot): Slot[] {
   if (slot.isPinned) return [];

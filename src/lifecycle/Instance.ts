@@ -1,7 +1,7 @@
 import { configErrors } from "../provider/configErrors.ts";
 import type { Carried, ObjectState } from "../provider/Provider.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
-import { ValueError } from "../values/convert.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { equal } from "../values/equal.ts";
 import { hasUnknown, isUnknown, type Value, type ValueObject } from "../values/Value.ts";
 import { fault, Halt } from "./Fault.ts";

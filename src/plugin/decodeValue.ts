@@ -1,6 +1,7 @@
 import { Decoder, ExtData } from "@msgpack/msgpack";
 import { fromConcrete } from "../values/concrete.ts";
-import { ValueError, within } from "../values/convert.ts";
+import { within } from "../values/convert.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { equal } from "../values/equal.ts";
 import { escapeKey } from "../values/escapeKey.ts";
 import { makeSet } from "../values/makeSet.ts";

@@ -9,7 +9,7 @@ export function count(number: number, noun: string, plural = `${noun}s`): string
 }
 
 /** Each attribute that missed a transition, with the ones that it missed unless that is all of them. */
-export function coverageGaps({ coverage }: ResourceReport): string[] {
+function coverageGaps({ coverage }: ResourceReport): string[] {
   return Object.entries(coverage?.attributes ?? {}).flatMap(([path, counts]) => {
     const missed = Object.entries(counts).flatMap(([transition, times]) => (times === 0 ? [transition] : []));
     return missed.length === 0

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { expandUnique } from "../generate/unique.ts";
-import { ValueError } from "../values/convert.ts";
+import { ValueError } from "../values/ValueError.ts";
 import type { Input } from "../values/Input.ts";
 import { numberText } from "../values/numbers.ts";
 import { formatPath, valueAt } from "../values/Path.ts";

@@ -1,4 +1,4 @@
-import { ValueError } from "../values/convert.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { formatPath, type Path } from "../values/Path.ts";
 import { bareType, schemaOf, type ProviderSchema } from "../values/Schema.ts";
 import { toConfig } from "../values/toConfig.ts";

@@ -1,6 +1,6 @@
 import { readDataSource } from "../lifecycle/loadObject.ts";
 import { toStored } from "../lifecycle/Stored.ts";
-import { ValueError } from "../values/convert.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { escapeKey } from "../values/escapeKey.ts";
 import { MAX_DEPTH, toInput } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { checkFormat, checkShape } from "../files/checkShape.ts";
-import { ValueError } from "../values/convert.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { isInputObject, type Input, type InputObject } from "../values/Input.ts";
 import { formatPath, type Path } from "../values/Path.ts";
 import { toConfig } from "../values/toConfig.ts";

@@ -82,7 +82,7 @@ export function absentBlock({ nesting, block }: Nested): Value {
 }
 
 /** The value of a block with nothing in it. */
-export function emptyObject(block: Block): ValueObject {
+function emptyObject(block: Block): ValueObject {
   return { ...mapObject(block.attributes, () => null), ...mapObject(block.blocks, absentBlock) };
 }
 

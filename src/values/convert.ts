@@ -11,8 +11,6 @@ import { ValueError } from "./ValueError.ts";
 
 type Collection = readonly ["list" | "set" | "map", Type, "loose"?];
 
-export { ValueError };
-
 /** Runs `convert` for one member and puts the member's step in front of any error's path. */
 export function within<T>(step: PathStep, convert: () => T): T {
   try {

@@ -1,5 +1,6 @@
 import { fromConcrete, toConcrete } from "./concrete.ts";
-import { convert, ValueError } from "./convert.ts";
+import { convert } from "./convert.ts";
+import { ValueError } from "./ValueError.ts";
 import { escapeKey, inputKey, unescapeKey } from "./escapeKey.ts";
 import { isInputObject, type Input } from "./Input.ts";
 import { mapObject } from "./mapObject.ts";

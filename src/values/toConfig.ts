@@ -1,4 +1,5 @@
-import { convert, mismatch, unknownName, ValueError, within, type Phase } from "./convert.ts";
+import { convert, mismatch, unknownName, within, type Phase } from "./convert.ts";
+import { ValueError } from "./ValueError.ts";
 import { isInputObject, type Input, type InputObject } from "./Input.ts";
 import { makeSet } from "./makeSet.ts";
 import { mapObject } from "./mapObject.ts";

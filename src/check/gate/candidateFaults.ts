@@ -3,7 +3,7 @@ import { faultOf } from "../../lifecycle/faultOf.ts";
 import type { Plan } from "../../lifecycle/planChange.ts";
 import { planChanges } from "../../lifecycle/planChanges.ts";
 import { Refusal } from "../../lifecycle/Refusal.ts";
-import { ValueError } from "../../values/convert.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import type { Block } from "../../values/Schema.ts";
 import type { StateChange } from "./stateChanges.ts";
 

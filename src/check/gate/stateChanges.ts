@@ -1,5 +1,5 @@
 import type { Violation } from "../../lifecycle/Fault.ts";
-import { ValueError } from "../../values/convert.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { differences } from "../../values/differences.ts";
 import { equal } from "../../values/equal.ts";
 import { unescapeKey } from "../../values/escapeKey.ts";

@@ -3,7 +3,7 @@ import { plugin } from "../../plugin/plugin.ts";
 import { mistake, type Declaration } from "../../stack/Declaration.ts";
 import type { ManifestOf } from "../../stack/Manifest.ts";
 import { asText, Scope, type Constants } from "../../stack/Scope.ts";
-import { ValueError } from "../../values/convert.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { toInput, type InputObject } from "../../values/Input.ts";
 import type { Path } from "../../values/Path.ts";
 import { toConfig } from "../../values/toConfig.ts";

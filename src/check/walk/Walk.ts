@@ -6,7 +6,7 @@ import { readDataSource } from "../../lifecycle/loadObject.ts";
 import { Refusal, type Stage } from "../../lifecycle/Refusal.ts";
 import { perpetualDiff } from "../../lifecycle/replan.ts";
 import { errorDiagnostic } from "../../provider/Provider.ts";
-import { ValueError } from "../../values/convert.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { copy } from "../../values/copy.ts";
 import { equal } from "../../values/equal.ts";
 import type { InputObject } from "../../values/Input.ts";

@@ -35,7 +35,7 @@ function indented(items: string[]): string {
 }
 
 /** Assignments with their signs lined up, as `fmt` has them. */
-export function aligned(assignments: Assignment[]): string[] {
+function aligned(assignments: Assignment[]): string[] {
   const runs: Assignment[][] = [[]];
   for (const assignment of assignments) {
     if (assignment[1].includes("\n")) runs.push([assignment], []);
