@@ -46,11 +46,14 @@ export function formatHtml(report: Report, { rerun }: Pick<TextOptions, "rerun">
 
   const cards = (some: Finding[], open = 0): Markup[] =>
     some.map((finding, index) => findingHtml(report, finding, { rerun, open: index < open, defer: index >= EAGER }));
+  const found = new Map<string, number>();
+  for (const { resource, release } of findings)
+    found.set(`${resource} ${release}`, (found.get(`${resource} ${release}`) ?? 0) + 1);
   const types = resources.map((resource, index) =>
     resourceHtml(resource, {
       open: resources.length <= OPEN,
       defer: index >= EAGER,
-      findings: findings.filter((one) => one.resource === resource.type && one.release === resource.release).length,
+      findings: found.get(`${resource.type} ${resource.release}`) ?? 0,
     }),
   );
   const legend = `How often each attribute was set, changed, unset and left unknown at plan${report.validateOnly ? ", in validation" : ""}. A blank cell does not apply.`;
