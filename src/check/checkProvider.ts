@@ -2,14 +2,18 @@ import { readBaseline } from "./baseline.ts";
 import { buildReport } from "./buildReport.ts";
 import { checkLive } from "./checkLive.ts";
 import type { CheckOptions } from "./CheckOptions.ts";
-import { checkRecording } from "./gate/checkRecording.ts";
-import { openRecording } from "./gate/openRecording.ts";
+import type { Recording } from "./gate/recording.ts";
+import type { RecordingFile } from "./gate/RecordingFile.ts";
 import { Harness } from "./Harness.ts";
 import type { Part } from "./Part.ts";
 import { prepare, type Prepared } from "./prepare.ts";
 import type { Report } from "./Report.ts";
 import { selectTypes } from "./selectTypes.ts";
 import { typesToCheck } from "./typesToCheck.ts";
+
+// What only recordings need is loaded when there is one, since a single case is mostly start-up.
+const open = async (side: Recording, options: CheckOptions): Promise<RecordingFile> =>
+  (await import("./gate/openRecording.ts")).openRecording(side, options);
 
 /**
  * Generates sequences for a provider, runs them through it and its twin, and shrinks what goes wrong. Findings are in
@@ -40,7 +44,9 @@ export async function checkPrepared(prepared: Prepared): Promise<Report> {
       };
       const part =
         side.kind === "recording"
-          ? await checkRecording(harness, own, side.name, await openRecording(side, options))
+          ? await (
+              await import("./gate/checkRecording.ts")
+            ).checkRecording(harness, own, side.name, await open(side, options))
           : await checkLive(harness, own, side);
       for (const one of candidate ? [...part.findings, ...part.releaseFindings, ...part.resources] : [])
         one.release = side.name;
@@ -63,7 +69,7 @@ export async function typesBySide(harness: Harness, prepared: Prepared): Promise
   const { options, providerConfig, env } = prepared;
   const bySide: string[][] = [];
   for (const side of [options.provider].flat()) {
-    if (side.kind === "recording") bySide.push(Object.keys((await openRecording(side, options)).types));
+    if (side.kind === "recording") bySide.push(Object.keys((await open(side, options)).types));
     else {
       const all = { ...prepared, options: { ...options, resources: options.resources && ["*"] } };
       bySide.push(typesToCheck(all, side.name, (await harness.setUp(side, providerConfig, env)).schema));

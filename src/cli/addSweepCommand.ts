@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { sweep } from "../check/sweep.ts";
 import { plugin } from "../plugin/plugin.ts";
 import { printable } from "../report/formatFinding.ts";
 import { addRunFlags, runOptionsOf, type RunFlags } from "./flags.ts";
@@ -13,6 +12,7 @@ export function addSweepCommand(program: Command): void {
   addRunFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
     // With --ledger, a config file that no longer loads cannot stand in the way.
     const ledger = flags.ledger ?? (await readConfig(undefined)).ledger;
+    const { sweep } = await import("../check/sweep.ts");
     const report = await sweep({ ledger, ...runOptionsOf(flags), provider: name === undefined ? name : plugin(name) });
     const lines = [
       ...report.destroyed.map(({ resource, object }) => `Destroyed ${resource} ${object}`),

@@ -81,8 +81,10 @@ export class Supervisor {
 
   /** Makes sure that the next call goes to a process that has served no other, as each command of core does. */
   async renew(): Promise<void> {
-    if (this.calls > 0) await this.close();
-    await this.start();
+    const closing = this.calls > 0 ? this.close() : undefined;
+    // The old process may hold a lock or a connection that the new one needs.
+    if (this.#options.deadlines.backend) await closing;
+    await Promise.all([this.start(), closing]);
   }
 
   /** Ends the instance. A later call starts another. */
