@@ -4,7 +4,7 @@ import { checkProvider, plugin, Rejection, sweep } from "tfshadow";
 import { describe, expect, test, vi } from "vitest";
 import { caseOf, storeProvider } from "../../fixtures/storeProvider.ts";
 import { backendIn, backendPlugin, checkArguments, faultedRun } from "../support/backend.ts";
-import { CLI, errorsOf, project, startNode, tfshadow, userProject, VITEST } from "../support/run.ts";
+import { CLI, errorsOf, PACKAGE, project, startNode, tfshadow, userProject, VITEST } from "../support/run.ts";
 
 const one = { "case.json": caseOf("backend_object", { name: "{{unique}}" }) };
 const whenWaiting = (backend) =>
@@ -70,6 +70,19 @@ test("a sweep leaves a run in progress alone, and finishes it once it is killed"
     [],
   ]);
 });
+
+test.runIf(existsSync("/proc"))(
+  "a plugin is ended even if the harness is killed just as it starts one",
+  async (context) => {
+    const script = `import { spawn } from "node:child_process";
+    import { Scratch } from ${JSON.stringify(join(PACKAGE, "dist", "provider", "Scratch.js"))};
+    const env = { PLUGIN_UNIX_SOCKET_DIR: new Scratch().directories.temp };
+    spawn(process.execPath, ["-e", "setTimeout(() => console.log('survived'), 20_000)"], { env, detached: true, stdio: "inherit" });
+    process.kill(process.pid, "SIGKILL");`;
+    const cwd = project(context, { "harness.mjs": script });
+    expect(await startNode("harness.mjs", [], { cwd }).done).toMatchObject({ status: null, output: "" });
+  },
+);
 
 test.for(["SIGINT", "SIGTERM"])("%s lets the create in flight end, and tears down", async (signal, context) => {
   const backend = backendIn(project(context, one), { kind: "wait", method: "create" });
