@@ -16,7 +16,7 @@ export interface Tally {
   creates: number;
 }
 
-/** A place for one provider process, used by one sequence at a time, under the run's limits. */
+/** One sequence at a time at a provider process, its own or a shared one, under the run's limits. */
 export class Seat {
   readonly setup: Setup;
   readonly provider: Provider;

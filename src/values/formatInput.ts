@@ -1,5 +1,4 @@
-import { unescapeKey } from "./escapeKey.ts";
-import { formatValue } from "./formatValue.ts";
+import { formatObject, formatValue } from "./formatValue.ts";
 import { isInputObject, markerOf, type Input, type InputObject } from "./Input.ts";
 import type { Value } from "./Value.ts";
 
@@ -13,9 +12,5 @@ export function formatInput(input: Input): string {
   if (marker === "$type") return formatInput(object.$value ?? null);
   if (Array.isArray(input)) return `[${input.map(formatInput).join(", ")}]`;
   if (!isInputObject(input)) return formatValue(input as Value);
-  const entries = Object.entries(input).map(([key, value]) => {
-    const name = unescapeKey(key);
-    return `${/^[a-z_][\w-]*$/i.test(name) ? name : JSON.stringify(name)} = ${formatInput(value)}`;
-  });
-  return entries.length > 0 ? `{ ${entries.join(", ")} }` : "{}";
+  return formatObject(input, formatInput);
 }

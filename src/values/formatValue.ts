@@ -17,9 +17,14 @@ function format(value: Value | undefined): string {
   if (isNumber(value)) return numberText(value);
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(format).join(", ")}]`;
-  const entries = Object.entries(value).map(([key, one]) => {
+  return formatObject(value, format);
+}
+
+/** An object on one line, with each of its values shown by `show`. */
+export function formatObject<T>(object: Record<string, T>, show: (value: T) => string): string {
+  const entries = Object.entries(object).map(([key, one]) => {
     const name = unescapeKey(key);
-    return `${/^[a-z_][\w-]*$/i.test(name) ? name : JSON.stringify(name)} = ${format(one)}`;
+    return `${/^[a-z_][\w-]*$/i.test(name) ? name : JSON.stringify(name)} = ${show(one)}`;
   });
   return entries.length > 0 ? `{ ${entries.join(", ")} }` : "{}";
 }
