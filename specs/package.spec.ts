@@ -33,7 +33,8 @@ test("imports point upwards in the architecture's table", () => {
         .filter((target) => rank(target) < 0 || (folderOf(target) !== folderOf(file) && rank(target) >= rank(file)))
         .map((target) => `${relative(source, file)} imports ${relative(source, target)}`),
     );
-  expect([files.length > 100, wrong]).toEqual([true, []]);
+  expect(files.length).toBeGreaterThan(100);
+  expect(wrong).toEqual([]);
 });
 
 test("the bundled example shows a shrunk finding", async (context) => {
@@ -41,8 +42,6 @@ test("the bundled example shows a shrunk finding", async (context) => {
     ["check.mjs", "provider.mjs"].map((name) => [name, readFileSync(join(ROOT, "fixtures", "example", name), "utf8")]),
   );
   const { status, stdout } = await startNode("check.mjs", [], { cwd: userProject(context, files) }).done;
-  expect([status, stdout]).toEqual([
-    0,
-    expect.stringMatching(/error inconsistent-result {2}example_bookmark\.tags\n.*\n {2}1\. apply \{.*tags = \[""\]/),
-  ]);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/error inconsistent-result {2}example_bookmark\.tags\n.*\n {2}1\. apply \{.*tags = \[""\]/);
 });

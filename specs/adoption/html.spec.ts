@@ -51,7 +51,8 @@ test("a real finding shows its steps, both values and its reproduction, above th
   const finding = page.locator(".finding", { hasText: "random_integer.seed" });
   expect(await finding.locator(".steps").innerText()).toContain('seed = ""');
   const [left, right] = [finding.locator(".left"), finding.locator(".right")];
-  expect([await left.innerText(), await right.innerText()]).toEqual(['""', "null"]);
+  expect(await left.innerText()).toBe('""');
+  expect(await right.innerText()).toBe("null");
   expect((await left.boundingBox()).y).toBe((await right.boundingBox()).y);
   await finding.getByText("Reproduction", { exact: true }).click();
   expect(await finding.innerText()).toContain('resource "random_integer"');

@@ -70,14 +70,16 @@ describe("a bug planted for a size of 0 is found, and shrunk to that", () => {
 
 test("a provider whose every create fails does not pass, and its error is counted and shown", async () => {
   const report = await check(() => ({ create: () => refuse("out of quota") }), { runs: 10 });
-  expect([report.ok, errorsOf(report)]).toEqual([false, ["never-created"]]);
+  expect(report.ok).toBe(false);
+  expect(errorsOf(report)).toEqual(["never-created"]);
   expect(report.resources[0].refusals[0].message).toBe("out of quota");
 });
 
 test("a seed gives the same findings and figures, however many sequences run at once", async () => {
   const bug = ({ create }) => ({ create: withSize(() => null.size, create) });
   const [one, many] = [await check(bug), await check(bug, { concurrency: 5 })];
-  expect([many.findings, many.resources]).toEqual([one.findings, one.resources]);
+  expect(many.findings).toEqual(one.findings);
+  expect(many.resources).toEqual(one.resources);
 });
 
 test("a shallow crash hides no other fault, and each is reported once", async () => {
@@ -105,7 +107,8 @@ test("a change to the provider config is a mutation too, shown without its value
     dataSources: { fact: { schema: {}, read: () => ({}) } },
   });
   const report = await checkProvider({ provider, providerConfig: { region: "north" }, resources: ["*"], runs: 1 });
-  expect([errorsOf(report), /north/i.test(formatReport(report))]).toEqual([["argument-mutation region"], false]);
+  expect(errorsOf(report)).toEqual(["argument-mutation region"]);
+  expect(/north/i.test(formatReport(report))).toBe(false);
 });
 
 describe("unknown values", () => {
@@ -199,7 +202,8 @@ describe("replacement and failure", () => {
     });
     return async (...steps) => {
       const report = await checkProvider({ provider, cases: [caseOf(...steps)] });
-      expect([report.findings, objects.size]).toEqual([[], 0]);
+      expect(report.findings).toEqual([]);
+      expect(objects.size).toBe(0);
       return log;
     };
   }
@@ -261,7 +265,8 @@ describe("import", () => {
 
   test("a type that its own id does not import gets one note", async () => {
     const { findings, resources } = await check(() => ({ import: undefined }));
-    expect([findings, resources[0].notes]).toEqual([[], [expect.stringContaining("importId")]]);
+    expect(findings).toEqual([]);
+    expect(resources[0].notes).toEqual([expect.stringContaining("importId")]);
   });
 
   test("what was only imported is never destroyed", async () => {
@@ -271,7 +276,8 @@ describe("import", () => {
       provider,
       cases: [caseOf({ op: "import", id: "foreign", config: { name: "other" } })],
     });
-    expect([errorsOf(report), [...objects.keys()]]).toEqual([["import-diff name"], ["foreign"]]);
+    expect(errorsOf(report)).toEqual(["import-diff name"]);
+    expect([...objects.keys()]).toEqual(["foreign"]);
   });
 });
 
@@ -336,9 +342,9 @@ describe("flaky against wrong", () => {
       ({ read }) => ({ read: (request) => (++reads === 1 ? refuse("connection reset") : read(request)) }),
       { runs: 3 },
     );
-    expect([report.ok, report.findings]).toMatchObject([
-      true,
-      [{ rule: "provider-error", severity: "warning", flaky: { failed: 1, runs: 6 } }],
+    expect(report.ok).toBe(true);
+    expect(report.findings).toMatchObject([
+      { rule: "provider-error", severity: "warning", flaky: { failed: 1, runs: 6 } },
     ]);
   });
 
@@ -354,14 +360,13 @@ describe("flaky against wrong", () => {
 
   test("a backend that lags is read again, as often as allowed, and that is counted", async () => {
     const report = await checkProvider({ provider: lagging().provider, cases: [caseOf({ name: "a" })], rereads: 2 });
-    expect([report.findings, report.resources[0].rereads]).toEqual([[], 2]);
+    expect(report.findings).toEqual([]);
+    expect(report.resources[0].rereads).toBe(2);
   });
 
   test("without that it is a finding, and the objects that it denied are still destroyed", async () => {
     const { provider, objects } = lagging();
-    expect([errorsOf(await checkProvider({ provider, cases: [caseOf({ name: "a" })] })), objects.size]).toEqual([
-      ["perpetual-diff"],
-      0,
-    ]);
+    expect(errorsOf(await checkProvider({ provider, cases: [caseOf({ name: "a" })] }))).toEqual(["perpetual-diff"]);
+    expect(objects.size).toBe(0);
   });
 });

@@ -42,7 +42,9 @@ async function run(onCreate = (_instance, _directory) => {}, options = {}) {
 
 test("uneventful sequences of a plugin without a backend come to share processes", async () => {
   const { most, report } = await run();
-  expect([most > 1, report.findings, report.resources[0].applies]).toEqual([true, [], 400]);
+  expect(most).toBeGreaterThan(1);
+  expect(report.findings).toEqual([]);
+  expect(report.resources[0].applies).toBe(400);
 });
 
 test("never if it writes to its directory, or has a backend", async (context) => {
@@ -52,5 +54,7 @@ test("never if it writes to its directory, or has a backend", async (context) =>
 
 test("what goes wrong only in company is no finding, and changes no figure", async () => {
   const { most, report } = await run(({ running }) => running > 1 && null.crash);
-  expect([most > 1, report.findings, report.resources[0].applies]).toEqual([true, [], 400]);
+  expect(most).toBeGreaterThan(1);
+  expect(report.findings).toEqual([]);
+  expect(report.resources[0].applies).toBe(400);
 });

@@ -27,7 +27,9 @@ function logging({ before = async (_number) => {}, ...definition } = {}) {
 
 test("knows its providers without starting any", async () => {
   const { manager, log } = logging();
-  expect([manager.has("p"), manager.has("constructor"), log]).toEqual([true, false, []]);
+  expect(manager.has("p")).toBe(true);
+  expect(manager.has("constructor")).toBe(false);
+  expect(log).toEqual([]);
   await expect(manager.start("q", options)).rejects.toThrow('there is no provider "q"; there are: p');
 });
 
@@ -38,7 +40,8 @@ test("fetches a schema once for all callers and managers, from an instance that 
     manager.schema("p"),
     new ProviderManager({ other: source }).schema("other"),
   ]);
-  expect([new Set(schemas).size, log]).toEqual([1, ["start 1", "close 1"]]);
+  expect(new Set(schemas).size).toBe(1);
+  expect(log).toEqual(["start 1", "close 1"]);
 });
 
 test("does not remember a failed start", async () => {
@@ -75,10 +78,8 @@ test("a configured instance is validated first, and is closed if it refuses", as
   await expect(manager.startConfigured("p", {}, options)).rejects.toThrow("region: Missing required argument");
   await expect(manager.startConfigured("p", { region: "moon" }, options)).rejects.toThrow("no such region");
   await manager.startConfigured("p", { region: "earth" }, options);
-  expect([seen, log.slice(2)]).toEqual([
-    ["moon", "earth"],
-    ["start 2", "close 2", "start 3", "close 3", "start 4"],
-  ]);
+  expect(seen).toEqual(["moon", "earth"]);
+  expect(log.slice(2)).toEqual(["start 2", "close 2", "start 3", "close 3", "start 4"]);
 });
 
 test("stop and close reach every instance and join the errors; only close is final", async () => {

@@ -46,7 +46,8 @@ test.for([
     for (const field of ours.fieldsArray) {
       const where = `${typeName}.${field.name}`;
       let theirs = messages.get(typeName).field.find(({ number }) => number === field.id);
-      expect([theirs?.name, theirs?.label === REPEATED], where).toEqual([field.name, field.repeated || field.map]);
+      expect(theirs?.name, where).toEqual(field.name);
+      expect(theirs?.label === REPEATED, where).toEqual(field.repeated || field.map);
       if (field.map) theirs = messages.get(theirs.typeName).field[1];
       if (field.resolve().resolvedType) compare(field.resolvedType, theirs.typeName);
       else expect(SCALARS[theirs.type], where).toBe(field.type);

@@ -71,7 +71,8 @@ describe("a provider and its replay twin", () => {
       expect(await replayed).toEqual(reply);
       expect(reply.diagnostics).toEqual([warning, error]);
       pair.close();
-      expect([pair.errors(), provider.log]).toEqual([[], [method]]);
+      expect(pair.errors()).toEqual([]);
+      expect(provider.log).toEqual([method]);
     },
   );
 
@@ -94,7 +95,8 @@ describe("a provider and its replay twin", () => {
       await pair.real.apply(own);
       await pair.shadow.apply(request());
       pair.close();
-      expect([own, pair.errors()]).toEqual([request(), []]);
+      expect(own).toEqual(request());
+      expect(pair.errors()).toEqual([]);
       expect(pair.mutations()).toMatchObject([
         { method: "apply", field, path: ["a"], actual: "changed", when: "during" },
       ]);
@@ -106,7 +108,8 @@ describe("a provider and its replay twin", () => {
     const pair = providerPair(providerOf((_, given) => ((kept.given = given), kept.returned)));
     const reply = await pair.real.refresh(request());
     kept.given.config.a = kept.returned.state.a = "later";
-    expect([reply.state, (await pair.shadow.refresh(request())).state]).toEqual([{ a: "x" }, { a: "x" }]);
+    expect(reply.state).toEqual({ a: "x" });
+    expect((await pair.shadow.refresh(request())).state).toEqual({ a: "x" });
     expect(pair.mutations().map(({ field, when }) => [field, when])).toEqual([
       ["config", "later"],
       ["result", "later"],
@@ -134,7 +137,8 @@ describe("a provider and its replay twin", () => {
     const states = [];
     for (const address of ["two", "one", "one"]) states.push((await pair.shadow.refresh(request("x", address))).state);
     pair.close();
-    expect([states, pair.errors()]).toEqual([[3, 1, 2], []]);
+    expect(states).toEqual([3, 1, 2]);
+    expect(pair.errors()).toEqual([]);
   });
 
   test("close releases a waiting shadow call, and a call that one side alone made is an error", async () => {
@@ -189,7 +193,10 @@ describe("a provisioner and its replay twin", () => {
     await pair.real.apply(job(), (text) => real.push(text));
     expect(await replayed).toEqual({ diagnostics: [error] });
     pair.close();
-    expect([real, shadow, provisioner.log, pair.errors()]).toEqual([["one", "two"], ["one", "two"], ["apply"], []]);
+    expect(real).toEqual(["one", "two"]);
+    expect(shadow).toEqual(["one", "two"]);
+    expect(provisioner.log).toEqual(["apply"]);
+    expect(pair.errors()).toEqual([]);
   });
 
   test("another state is a shadow error, and close releases an unmatched apply", async () => {
@@ -250,14 +257,16 @@ describe("the component factory", () => {
   test("gives both faces one pair for each id, and keeps providers and provisioners apart", async () => {
     const { factory, started } = factoryOf();
     const shadow = factory.shadow.provider("p", "a");
-    expect([await isWaiting(shadow), started]).toEqual([true, []]);
+    expect(await isWaiting(shadow)).toBe(true);
+    expect(started).toEqual([]);
     const real = await factory.real.provider("p", "a");
     expect(await factory.real.provider("p", "a")).toBe(real);
     await factory.real.provisioner("q", "a");
     const reply = await real.diff(request());
     expect(await (await shadow).diff(request())).toEqual(reply);
     factory.close();
-    expect([started, factory.errors()]).toEqual([["a", "a"], []]);
+    expect(started).toEqual(["a", "a"]);
+    expect(factory.errors()).toEqual([]);
   });
 
   test("shares a creation error, and refuses one id for two types", async () => {
@@ -290,6 +299,7 @@ describe("the component factory", () => {
     const asked = factory.shadow.provider("p", "a");
     factory.close();
     await expect(asked).rejects.toThrow("only the shadow asked");
-    expect([started, factory.errors().length]).toEqual([[], 1]);
+    expect(started).toEqual([]);
+    expect(factory.errors()).toHaveLength(1);
   });
 });

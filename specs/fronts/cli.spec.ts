@@ -58,30 +58,24 @@ test("a protocol 6 provider completes a lifecycle against a server, with its con
     ["check", binary, "--case", "case.json", "--provider-config", "provider.yaml", "--runs", "2", "--json"],
     { cwd },
   );
-  expect([status, JSON.parse(stdout).resources, objects.size]).toMatchObject([
-    0,
-    [{ sequences: 2, applies: 6, accepted: 4 }],
-    0,
-  ]);
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout).resources).toMatchObject([{ sequences: 2, applies: 6, accepted: 4 }]);
+  expect(objects.size).toBe(0);
 });
 
 test("a case that the provider rejects exits 0 and says so", async (context) => {
   const cwd = project(context, { "case.json": caseOf("random_string", { length: 0 }) });
   const { status, stdout } = await tfshadow(["check", await random(context), "--case", "case.json"], { cwd });
-  expect([status, stdout]).toEqual([
-    0,
-    expect.stringMatching(/Stale case case\.json: step 1 is rejected at validation: length/),
-  ]);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/Stale case case\.json: step 1 is rejected at validation: length/);
 });
 
 test("--log shows the provider's own log", async (context) => {
   const cwd = project(context, { "case.json": caseOf("random_uuid", {}) });
   const run = (...flags) =>
     random(context).then((binary) => tfshadow(["check", binary, "--case", "case.json", ...flags], { cwd }));
-  expect([(await run()).stderr, (await run("--log")).stderr]).toEqual([
-    "",
-    expect.stringContaining("ApplyResourceChange"),
-  ]);
+  expect((await run()).stderr).toBe("");
+  expect((await run("--log")).stderr).toContain("ApplyResourceChange");
 });
 
 describe("exits 2 with the cause for", () => {
@@ -148,15 +142,14 @@ describe("exits 2 with the cause for", () => {
       "baseline.json": { format: 1, accepted: [{ rule: "Crash", resource: "random_id", reason: "known" }] },
     });
     const { status, stderr } = await tfshadow(["check", await random(context), "--baseline", "baseline.json"], { cwd });
-    expect([status, stderr]).toEqual([
-      2,
-      expect.stringContaining('baseline.json: accepted[0].rule: "Crash" is no rule'),
-    ]);
+    expect(status).toBe(2);
+    expect(stderr).toContain('baseline.json: accepted[0].rule: "Crash" is no rule');
   });
 
   test("a provider that takes config when no type is named", async (context) => {
     const { status, stderr } = await tfshadow(["check", await providerBinary(context, "restapi", "3.0.0")]);
-    expect([status, stderr]).toEqual([2, expect.stringMatching(/--resource TYPE.*restapi_object/)]);
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/--resource TYPE.*restapi_object/);
   });
 });
 

@@ -41,7 +41,8 @@ test("a check outlasts vitest's own timeout, and a stale case is reported withou
     ),
   });
   const { status, output } = await vitest(["--testTimeout=100", "--reporter=default"], { cwd });
-  expect([status, output]).toEqual([0, expect.stringContaining("Stale case case 2")]);
+  expect(status).toBe(0);
+  expect(output).toContain("Stale case case 2");
 });
 
 test("two shards of a single suite cover each type once, and a merge that lacks one fails", async (context) => {
@@ -63,9 +64,11 @@ test("two shards of a single suite cover each type once, and a merge that lacks 
     );
     expect(run.status, run.output).toBe(0);
   }
-  expect([titles("1.json"), titles("2.json")]).toEqual([["a", "c"], ["b"]]);
+  expect(titles("1.json")).toEqual(["a", "c"]);
+  expect(titles("2.json")).toEqual(["b"]);
   const merge = () => vitest(["--merge-reports", "--reporter=json", "--outputFile=all.json"], { cwd });
-  expect([(await merge()).status, titles("all.json").sort()]).toEqual([0, types]);
+  expect((await merge()).status).toBe(0);
+  expect(titles("all.json").sort()).toEqual(types);
   rmSync(join(cwd, ".vitest-reports", "blob-2-2.json"));
   expect(await merge()).toMatchObject({ status: 1, output: expect.stringContaining("lack part-2, part-4") });
 });

@@ -57,7 +57,8 @@ test("a replacement ranks above an update, and each names its attribute", async 
     upgrade: ({ state }) => (state.size === 0 ? { ...state, name: "other" } : { ...state, labels: null }),
   });
   const diffs = findings.filter(({ rule }) => rule === "upgrade-diff").map(({ action, path }) => `${action} ${path}`);
-  expect([diffs, findings[0].action]).toEqual([["replace name", "update labels"], "replace"]);
+  expect(diffs).toEqual(["replace name", "update labels"]);
+  expect(findings[0].action).toBe("replace");
 });
 
 test("a config that only the candidate refuses, and a value that only it changes, are mismatches", async () => {
@@ -81,7 +82,8 @@ test("a counter is masked and listed", async () => {
     read: ({ state }) => ({ ...state, reads: ++count }),
   };
   const report = await gate(counting, { provider: build(counting) });
-  expect([report.findings, report.resources[0].masked]).toEqual([[], ["reads"]]);
+  expect(report.findings).toEqual([]);
+  expect(report.resources[0].masked).toEqual(["reads"]);
 });
 
 describe("a handover", () => {
@@ -105,11 +107,9 @@ describe("a handover", () => {
 test("a fault of the release is shown apart and fails nothing, even if the candidate shares it", async () => {
   const faulty = { update: ({ planned }) => ({ ...planned, size: 7 }) };
   const report = await gate(faulty, { provider: build(faulty) });
-  expect([report.ok, report.findings, errorsOf({ findings: report.releaseFindings })]).toEqual([
-    true,
-    [],
-    ["inconsistent-result size"],
-  ]);
+  expect(report.ok).toBe(true);
+  expect(report.findings).toEqual([]);
+  expect(errorsOf({ findings: report.releaseFindings })).toEqual(["inconsistent-result size"]);
 });
 
 test("of several releases, the one whose state fails is named", async () => {

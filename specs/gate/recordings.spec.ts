@@ -40,15 +40,11 @@ test("a recording of random_password holds none of its passwords, and says what 
   const cases = [caseOf("random_password", { length: 8 }, { length: 40 })];
   await recordProvider(path, { provider: binary, cases, types: { random_password: { invariants } } });
   const text = readFileSync(path, "utf8");
-  expect([passwords.length, passwords.filter((secret) => text.includes(JSON.stringify(secret).slice(1, -1)))]).toEqual([
-    4,
-    [],
-  ]);
+  expect(passwords).toHaveLength(4);
+  expect(passwords.filter((secret) => text.includes(JSON.stringify(secret).slice(1, -1)))).toEqual([]);
   const report = await checkProvider({ provider: recording(path), shadow: binary });
-  expect([report.findings, report.notChecked.join()]).toEqual([
-    [],
-    expect.stringContaining("stand-ins for bcrypt_hash, result"),
-  ]);
+  expect(report.findings).toEqual([]);
+  expect(report.notChecked.join()).toContain("stand-ins for bcrypt_hash, result");
 });
 
 test.for(["0.9.1", "0.14.0"])(
@@ -63,7 +59,8 @@ test.for(["0.9.1", "0.14.0"])(
     });
     await vi.waitUntil(() => Date.now() > expiry.getTime() + 1000, { timeout: 10_000 });
     const report = await checkProvider({ provider: recording(path), shadow: binary });
-    expect([report.ok, report.resources[0].sequences], formatReport(report)).toEqual([true, 1]);
+    expect(report.ok, formatReport(report)).toBe(true);
+    expect(report.resources[0].sequences, formatReport(report)).toBe(1);
   },
 );
 
@@ -85,7 +82,8 @@ test("a missing recording is written locally, and never in CI", async (context) 
   await expect(check()).rejects.toThrow("never written in CI");
   expect(existsSync(path)).toBe(false);
   vi.stubEnv("CI", "");
-  expect([(await check()).ok, existsSync(path)]).toEqual([true, true]);
+  expect((await check()).ok).toBe(true);
+  expect(existsSync(path)).toBe(true);
 });
 
 test("masks are stored, and what only a refresh could settle is not held against the candidate", async (context) => {
@@ -110,17 +108,13 @@ test("masks are stored, and what only a refresh could settle is not held against
   expect(file.types.thing.objects[0].masked).toEqual(["reads"]);
   const candidate = backed({ mode: { type: "string", default: "fast" } }, () => null.backend);
   const report = await checkProvider({ provider: recording(path), shadow: candidate });
-  expect([report.ok, report.findings[0].message]).toEqual([
-    true,
-    expect.stringContaining("Not checked, since it may depend on a refresh"),
-  ]);
+  expect(report.ok).toBe(true);
+  expect(report.findings[0].message).toContain("Not checked, since it may depend on a refresh");
 });
 
 test("a stored recording of format 1 still opens whole", async (context) => {
   const stored = recording(join(ROOT, "fixtures", "formats", "recording-1.json"));
   const report = await checkProvider({ provider: stored, shadow: await released(context, "random", "3.4.1") });
-  expect([errorsOf(report), report.resources.map(({ sequences }) => sequences)]).toEqual([
-    ["upgrade-diff min_upper"],
-    [1, 1],
-  ]);
+  expect(errorsOf(report)).toEqual(["upgrade-diff min_upper"]);
+  expect(report.resources.map(({ sequences }) => sequences)).toEqual([1, 1]);
 });

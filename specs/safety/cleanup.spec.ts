@@ -26,7 +26,8 @@ test("a create that crashes is listed under the crash, with the panic's lines, a
     backend.options,
   );
   const [finding] = JSON.parse(stdout).baselined;
-  expect([status, finding.output]).toEqual([0, expect.stringMatching(/^panic: .*unexpected answer[^]*goroutine 1/)]);
+  expect(status).toBe(0);
+  expect(finding.output).toMatch(/^panic: .*unexpected answer[^]*goroutine 1/);
   expect(finding.unknownCreates.toSorted()).toEqual(
     backend
       .live()
@@ -41,7 +42,8 @@ test("what cannot be destroyed fails the run and stays in a private ledger, unti
   const report = JSON.parse(
     (await tfshadow(await checkArguments("--case", "case.json", "--json"), backend.options)).stdout,
   );
-  expect([errorsOf(report), report.leaks.length]).toEqual([["provider-error", "leak"], backend.live().length]);
+  expect(errorsOf(report)).toEqual(["provider-error", "leak"]);
+  expect(report.leaks.length).toEqual(backend.live().length);
   const ledger = join(cwd, ".tfshadow", "ledger");
   expect(statSync(join(ledger, readdirSync(ledger)[0])).mode & 0o777).toBe(0o600);
   expect(await tfshadow(["sweep"], backend.options)).toMatchObject({
@@ -50,7 +52,8 @@ test("what cannot be destroyed fails the run and stays in a private ledger, unti
   });
   backend.inject({});
   expect((await tfshadow(["sweep"], backend.options)).status).toBe(0);
-  expect([backend.live(), existsSync(ledger)]).toEqual([[], false]);
+  expect(backend.live()).toEqual([]);
+  expect(existsSync(ledger)).toBe(false);
 });
 
 test("a sweep leaves a run in progress alone, and finishes it once it is killed", async (context) => {
@@ -58,17 +61,13 @@ test("a sweep leaves a run in progress alone, and finishes it once it is killed"
   const { child, done } = startNode(CLI, await checkArguments("--case", "case.json"), backend.options);
   await whenWaiting(backend);
   backend.inject({});
-  expect([(await tfshadow(["sweep"], backend.options)).stdout, backend.live().length]).toEqual([
-    expect.stringContaining("Left alone"),
-    1,
-  ]);
+  expect((await tfshadow(["sweep"], backend.options)).stdout).toContain("Left alone");
+  expect(backend.live()).toHaveLength(1);
   child.kill("SIGKILL");
   await done;
   expect(await backend.leftovers()).toEqual([]);
-  expect([(await tfshadow(["sweep"], backend.options)).stdout, backend.live()]).toEqual([
-    expect.stringContaining("Destroyed"),
-    [],
-  ]);
+  expect((await tfshadow(["sweep"], backend.options)).stdout).toContain("Destroyed");
+  expect(backend.live()).toEqual([]);
 });
 
 test.runIf(existsSync("/proc"))(
@@ -92,7 +91,8 @@ test.for(["SIGINT", "SIGTERM"])("%s lets the create in flight end, and tears dow
   await new Promise((resolve) => setTimeout(resolve, 200));
   letGo(backend);
   expect(await done).toMatchObject({ status: 2, stdout: expect.stringContaining("2 applies") });
-  expect([backend.live(), await backend.leftovers()]).toEqual([[], []]);
+  expect(backend.live()).toEqual([]);
+  expect(await backend.leftovers()).toEqual([]);
 });
 
 describe("under vitest", () => {
@@ -111,7 +111,8 @@ describe("under vitest", () => {
     await new Promise((resolve) => setTimeout(resolve, 4200));
     letGo(backend);
     expect(await done).toMatchObject({ status: 1, output: expect.stringContaining("timed out") });
-    expect([backend.live(), await backend.leftovers()]).toEqual([[], []]);
+    expect(backend.live()).toEqual([]);
+    expect(await backend.leftovers()).toEqual([]);
   });
 
   test.for([
@@ -124,7 +125,8 @@ describe("under vitest", () => {
     letGo(backend);
     await done;
     await vi.waitUntil(() => !existsSync(join(cwd, ".tfshadow")), { timeout: 20_000 });
-    expect([backend.live(), await backend.leftovers()]).toEqual([[], []]);
+    expect(backend.live()).toEqual([]);
+    expect(await backend.leftovers()).toEqual([]);
   });
 });
 
@@ -183,7 +185,8 @@ test.each([
     delete: checked(remove),
   }));
   const report = await checkProvider({ provider, cases: [caseOf({ name: "a" }, { name: "a", size: 1 })] });
-  expect([errorsOf(report), objects.size]).toEqual([errors, 0]);
+  expect(errorsOf(report)).toEqual(errors);
+  expect(objects.size).toBe(0);
 });
 
 describe("limits hold during shrinking too", () => {
@@ -207,7 +210,8 @@ describe("limits hold during shrinking too", () => {
   test.each([5, 20, 45])("at most %i applies", async (maxApplies) => {
     const { provider, objects, seen } = counting();
     const report = await checkProvider({ provider, seed: 1, maxApplies, concurrency: 3 });
-    expect([objects.size, report.resources[0].notes.join()]).toEqual([0, expect.stringContaining("limit on applies")]);
+    expect(objects.size).toBe(0);
+    expect(report.resources[0].notes.join()).toContain("limit on applies");
     expect(seen.applies).toBeLessThanOrEqual(maxApplies);
   });
 

@@ -51,7 +51,8 @@ test("a secret in a case becomes a variable, and the case runs again with it set
   const backend = backendIn(cwd, { kind: "error", method: "read" });
   const { stdout } = await tfshadow(await checkArguments("--case", "case.json", "--json"), backend.options);
   const saved = JSON.parse(stdout).findings[0].case;
-  expect([saved.steps[0].config.key, SECRET.test(stdout)]).toEqual([{ $variable: "key" }, false]);
+  expect(saved.steps[0].config.key).toEqual({ $variable: "key" });
+  expect(SECRET.test(stdout)).toBe(false);
   const again = async (env) =>
     tfshadow(await checkArguments("--case", join(project(context, { "saved.json": saved }), "saved.json")), {
       cwd,
@@ -68,5 +69,6 @@ test("a recording holds none of them", async (context) => {
     (await tfshadow(["record", await backendPlugin(), "out/recording.json", ...flags], backendIn(cwd).options)).status,
   ).toBe(0);
   const [text] = written(join(cwd, "out"));
-  expect([text.includes('"password": "xxx'), SECRET.test(text)]).toEqual([true, false]);
+  expect(text).toContain('"password": "xxx');
+  expect(SECRET.test(text)).toBe(false);
 });

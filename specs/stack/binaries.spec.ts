@@ -66,7 +66,8 @@ test("postgresql_grant is checked with generated configs on a fixture", async (c
     ledger,
   });
   expect(report.resources[0].creates).toBeGreaterThan(0);
-  expect([report.leaks, catalog()]).toEqual([[], before]);
+  expect(report.leaks).toEqual([]);
+  expect(catalog()).toEqual(before);
 });
 
 test("count 1, 3, 1 keeps the first pet, as it does under OpenTofu", async (context) => {

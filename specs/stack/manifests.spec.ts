@@ -99,7 +99,9 @@ test("the command mixes files with standard input, and exits 0, 1 or 2", async (
     run("{ type: random_id }", "--dry-run"),
     run("{ type: random_pet, dependsOn: [random_pet.z] }"),
   ]);
-  expect([good.status, failing.status, broken.status]).toEqual([0, 1, 2]);
+  expect(good.status).toBe(0);
+  expect(failing.status).toBe(1);
+  expect(broken.status).toBe(2);
   expect(JSON.parse(good.stdout).resources).toMatchObject([{ creates: 1 }, { type: "random_pet", creates: 3 }]);
   expect(JSON.parse(failing.stdout).findings).toMatchObject([{ rule: "stack-error", path: "byte_length" }]);
   expect(broken).toMatchObject({

@@ -63,7 +63,8 @@ test.each([
   const { providers, log } = world();
   const report = await checkStack({ manifests: [thing("first"), running(config)], providers });
   expect(formatReport(report)).toContain(message);
-  expect([report.ok, log]).toEqual([false, []]);
+  expect(report.ok).toBe(false);
+  expect(log).toEqual([]);
 });
 
 test.each([[{ command: "sleep 600" }], [{ command: ["no-such-program"] }]])(
@@ -71,6 +72,7 @@ test.each([[{ command: "sleep 600" }], [{ command: ["no-such-program"] }]])(
   async (config) => {
     const { providers, objects } = world();
     const report = await checkStack({ manifests: [running(config)], providers, timeout: 0.3 });
-    expect([rules(report), objects.size]).toEqual([["stack-error thing.a"], 0]);
+    expect(rules(report)).toEqual(["stack-error thing.a"]);
+    expect(objects.size).toBe(0);
   },
 );

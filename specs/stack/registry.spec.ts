@@ -104,7 +104,9 @@ test("test applies nothing, and a dry run leaves the state alone", async () => {
     await stack.apply();
     const before = stack.state();
     expect(await stack.dryRun({ count: { "thing.a": 3 } })).toEqual([]);
-    expect([stack.state(), stack.get("thing.a.id"), log]).toEqual([before, "id1", ["create a"]]);
+    expect(stack.state()).toEqual(before);
+    expect(stack.get("thing.a.id")).toBe("id1");
+    expect(log).toEqual(["create a"]);
   });
 });
 

@@ -17,7 +17,9 @@ test("a sound provider passes generated sequences, which a seed repeats, and not
   const [first, second] = [world(), world()];
   for (const { providers, objects } of [first, second]) {
     const report = await checkStack({ manifests, providers, runs: 60, seed: 3 });
-    expect([report.findings, report.sequences, objects.size]).toEqual([[], 61, 0]);
+    expect(report.findings).toEqual([]);
+    expect(report.sequences).toBe(61);
+    expect(objects.size).toBe(0);
   }
   expect(first.log.filter((line) => line.startsWith("update")).length).toBeGreaterThan(10);
   const verbs = ({ log }) => log.map((line) => line.split(" ")[0]);
@@ -77,7 +79,9 @@ test("a change that locks what lives in an object is no fault, and is undone for
   const nested = [thing("a"), thing("b", { parent: ref("thing.a.id") })];
   const steps = [{}, { config: { "thing.a": { note: "locked" } } }];
   const report = await checkStack({ manifests: nested, providers, cases: [{ format: 1, steps }] });
-  expect([report.findings, report.resources[0].refused, objects.size]).toEqual([[], 1, 0]);
+  expect(report.findings).toEqual([]);
+  expect(report.resources[0].refused).toBe(1);
+  expect(objects.size).toBe(0);
   expect(log.join()).toBe("create a,create b,update a,update a");
 });
 
@@ -86,7 +90,8 @@ test("a case that does not fit is refused, and one that validation rejects is st
   await expect(run({ remove: ["thing.z"] })).rejects.toThrow("case 1: steps[0]: there is no resource");
   await expect(run({ config: { "thing.a": { nmae: 1 } } })).rejects.toThrow("no such attribute");
   const { ok, resources } = await run({ config: { "thing.a": { name: "invalid" } } });
-  expect([ok, resources[0].staleCases.length]).toEqual([true, 1]);
+  expect(ok).toBe(true);
+  expect(resources[0].staleCases).toHaveLength(1);
 });
 
 test("what cannot be destroyed is reported, and a sweep takes dependants first", async () => {
@@ -109,7 +114,8 @@ test("what cannot be destroyed is reported, and a sweep takes dependants first",
   expect(report.findings.map(({ rule }) => rule)).toEqual(["provider-error", "leak"]);
   down = false;
   expect((await sweep({ ledger, provider })).ok).toBe(true);
-  expect([deleted, readdirSync(ledger)]).toEqual([["b", "a"], []]);
+  expect(deleted).toEqual(["b", "a"]);
+  expect(readdirSync(ledger)).toEqual([]);
 });
 
 test("a fixture resolves references, hides its secrets and is destroyed even if the work throws", async () => {

@@ -23,9 +23,11 @@ test("the replay twin takes another legal order, over just what the real side re
     for (const { name } of itinerary.pass(graph, (node) => [node], { backwards: false, halted })) names.push(name);
     return names.join();
   };
-  expect([walk(real), walk(real, 2)]).toEqual(["top,left,right,bottom", "top,left"]);
+  expect(walk(real)).toBe("top,left,right,bottom");
+  expect(walk(real, 2)).toBe("top,left");
   const mirror = real.mirror();
-  expect([walk(mirror), walk(mirror)]).toEqual(["top,right,left,bottom", "top,left"]);
+  expect(walk(mirror)).toBe("top,right,left,bottom");
+  expect(walk(mirror)).toBe("top,left");
 });
 
 test.each([
