@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { providerBinary } from "../specs/support/binaries.ts";
 import { startJsonServer } from "../specs/support/startJsonServer.ts";
 import { startPostgres } from "../specs/support/startPostgres.ts";
-import { configsOf } from "../src/generate/Case.ts";
+import { resourceConfigs } from "../src/config/ResourceCase.ts";
 import { allKnown } from "../src/generate/Transitions.ts";
 import { checkProvider, plugin } from "../src/index.ts";
 
@@ -79,7 +79,7 @@ async function check({ provider, real, shadow, case: { resource } }, options) {
 
 async function isRediscovery(fault, finding) {
   if (finding.severity !== "error" || finding.rule !== fault.rule || !finding.case) return false;
-  if (!CAUSES[fault.id](configsOf(finding.case), finding)) return false;
+  if (!CAUSES[fault.id](resourceConfigs(finding.case), finding)) return false;
   if (!fault.fixedIn) return true;
   const fixed = { ...fault, [fault.shadow ? "shadow" : "real"]: fault.fixedIn };
   return (await check(fixed, { cases: [finding.case] })).ok;

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { configsOf } from "../../src/generate/Case.ts";
+import { resourceConfigs } from "../../src/config/ResourceCase.ts";
 import { UsageError } from "../../src/values/UsageError.ts";
 import { configsIn, harness, optional, required } from "./support.ts";
 
@@ -20,7 +20,7 @@ async function everyConfig({ run, shrink }) {
   const cases = await run(120);
   const offered = [];
   for (const sequence of cases.slice(-20)) shrink(sequence, () => true, offered);
-  return [...cases, ...offered].flatMap(configsOf);
+  return [...cases, ...offered].flatMap(resourceConfigs);
 }
 
 test("fixed values stay as given, at any depth, and null leaves an attribute out", async () => {

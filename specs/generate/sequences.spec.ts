@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { configsOf } from "../../src/generate/Case.ts";
+import { resourceConfigs } from "../../src/config/ResourceCase.ts";
 import { createGenerator } from "../../src/generate/createGenerator.ts";
 import { makeBlock } from "../../src/values/Schema.ts";
 import { toConfig } from "../../src/values/toConfig.ts";
@@ -36,7 +36,7 @@ test("every type and nesting mode gives valid configs, and makes every transitio
   const { run, generator, errorsOf, block, validated } = harness(EVERYTHING);
   const cases = await run(600);
   expect(validated.flatMap(errorsOf)).toEqual([]);
-  for (const config of cases.flatMap(configsOf)) toConfig(block, config, "plan");
+  for (const config of cases.flatMap(resourceConfigs)) toConfig(block, config, "plan");
   expect(JSON.stringify(cases)).not.toContain('"$unknown":null');
   expect(JSON.parse(JSON.stringify(cases))).toEqual(cases);
   const { attributes } = generator.coverage();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { configsOf } from "../../src/generate/Case.ts";
+import { resourceConfigs } from "../../src/config/ResourceCase.ts";
 import { configsIn, error, harness, optional, required } from "./support.ts";
 
 const SCHEMA = {
@@ -36,7 +36,7 @@ test.for([
   ],
   [
     "one transition",
-    (sequence) => configsOf(sequence).some((config, index, all) => config.note?.$unknown && all[index - 1]?.note),
+    (sequence) => resourceConfigs(sequence).some((config, index, all) => config.note?.$unknown && all[index - 1]?.note),
     [
       { size: 1, note: "a" },
       { size: 1, note: { $unknown: "a" } },

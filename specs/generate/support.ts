@@ -1,7 +1,7 @@
-import { configsOf } from "../../src/generate/Case.ts";
+import { resourceConfigs } from "../../src/config/ResourceCase.ts";
+import { expandUnique } from "../../src/config/unique.ts";
 import { createGenerator } from "../../src/generate/createGenerator.ts";
 import { allKnown } from "../../src/generate/Transitions.ts";
-import { expandUnique } from "../../src/generate/unique.ts";
 import { configErrors } from "../../src/provider/configErrors.ts";
 import { defineBlock } from "../../src/provider/defineBlock.ts";
 import { mapLeaves } from "../../src/values/Input.ts";
@@ -62,7 +62,7 @@ export function harness(schema, { validate = () => [], apply = () => [], state =
   function shrink(sequence, fails, offered = []) {
     for (const candidate of generator.shrink(sequence)) {
       offered.push(candidate);
-      const isValid = configsOf(candidate).every((config) => errorsOf(config).length === 0);
+      const isValid = resourceConfigs(candidate).every((config) => errorsOf(config).length === 0);
       if (isValid && fails(candidate)) return shrink(candidate, fails, offered);
     }
     return sequence;
@@ -72,8 +72,8 @@ export function harness(schema, { validate = () => [], apply = () => [], state =
 }
 
 /** The configs of some cases, with their unknowns known. */
-export const configsIn = (cases) => cases.flatMap(configsOf).map(allKnown);
+export const configsIn = (cases) => cases.flatMap(resourceConfigs).map(allKnown);
 
 /** Each pair of configs that follow one another, as written. */
 export const updatesIn = (cases) =>
-  cases.map(configsOf).flatMap((configs) => configs.slice(1).map((after, index) => [configs[index], after]));
+  cases.map(resourceConfigs).flatMap((configs) => configs.slice(1).map((after, index) => [configs[index], after]));

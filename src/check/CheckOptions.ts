@@ -1,7 +1,7 @@
-import type { Case } from "../generate/Case.ts";
+import type { ResourceCase } from "../config/ResourceCase.ts";
 import type { Hints } from "../generate/Generator.ts";
-import type { Action } from "../lifecycle/Fault.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
+import type { Action } from "../rules/Fault.ts";
 import type { ValueObject } from "../values/Value.ts";
 import type { Recording } from "./gate/recording.ts";
 import type { StackSetup } from "./stack/StackOptions.ts";
@@ -67,7 +67,7 @@ export interface CheckOptions extends RunOptions {
   /** Types to check, as globs; data sources are `data.TYPE`. Default: all, if the provider takes no config. */
   resources?: string[];
   /** Run these cases, or the cases in these files and directories, and generate nothing. */
-  cases?: (Case | string)[];
+  cases?: (ResourceCase | string)[];
   /** A directory of saved cases, which run before the generated ones. */
   regressions?: string;
   /** The provider config, or a JSON or YAML file of it. */

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import type { Case } from "../generate/Case.ts";
+import type { ResourceCase } from "../config/ResourceCase.ts";
 import type { Check } from "./Check.ts";
 import { Lane } from "./Lane.ts";
 import { Lanes } from "./Lanes.ts";
@@ -38,7 +38,7 @@ export class Crowd {
     this.#check = check;
   }
 
-  async run(sequence: Case, mode: Mode): Promise<Outcome> {
+  async run(sequence: ResourceCase, mode: Mode): Promise<Outcome> {
     if (this.#calm >= CALM && !mode.fresh && !mode.impatient && !mode.alone) {
       const outcome = this.#seen(await this.#places.use(() => this.#runShared(sequence)));
       if (isUneventful(outcome)) return outcome;
@@ -52,7 +52,7 @@ export class Crowd {
     await Promise.all(this.#hosts.map(({ lane }) => lane.close()));
   }
 
-  async #runShared(sequence: Case): Promise<Outcome> {
+  async #runShared(sequence: ResourceCase): Promise<Outcome> {
     while (this.#hosts.length < CROWD.processes) this.#hosts.push({ lane: new Lane(this.#check), guests: 0 });
     const host = this.#hosts.reduce((a, b) => (b.guests < a.guests ? b : a));
     // A worn host takes this last guest, and closes once all have left.

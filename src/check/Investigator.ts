@@ -1,4 +1,4 @@
-import type { Case } from "../generate/Case.ts";
+import type { ResourceCase } from "../config/ResourceCase.ts";
 import { isCostly } from "../generate/costly.ts";
 import type { Generator } from "../generate/Generator.ts";
 import { triggersOf } from "../generate/triggersOf.ts";
@@ -22,19 +22,19 @@ function marksOf({ rule, severity, cause = "", paths, ofCandidate }: Sighting): 
 }
 
 /** The case without the steps after the one that shows the fault. */
-function upTo(sequence: Case, step: number): Case {
+function upTo(sequence: ResourceCase, step: number): ResourceCase {
   return { ...sequence, steps: sequence.steps.slice(0, step + 1) };
 }
 
 /** A diff shows in one attribute for many reasons, so there the kind of value that brings it on is the cause. */
-function causeOf({ rule, cause }: Sighting, sequence: Case): string | undefined {
+function causeOf({ rule, cause }: Sighting, sequence: ResourceCase): string | undefined {
   const [trigger] = rule === "perpetual-diff" ? triggersOf(sequence) : [];
   return cause ?? (trigger && `with ${trigger}`);
 }
 
 /** Turns the sightings of one type into findings: each distinct one once, confirmed and shrunk. */
 export class Investigator {
-  readonly findings: (Sighting & { case: Case })[] = [];
+  readonly findings: (Sighting & { case: ResourceCase })[] = [];
   /** Set once the provider has shown that it answers otherwise when its processes are reused. */
   needsFresh = false;
   readonly #trials: Runner;
@@ -87,7 +87,7 @@ export class Investigator {
     this.#keepUnknownCreates(finding, ...seen);
   }
 
-  async #addIfOtherCause(sighting: Sighting, mark: string, sequence: Case, seen: Trial[]): Promise<void> {
+  async #addIfOtherCause(sighting: Sighting, mark: string, sequence: ResourceCase, seen: Trial[]): Promise<void> {
     const cause = causeOf(sighting, sequence);
     const isReported = this.findings.some(
       (other) => other.cause === cause && marksOf({ ...other, cause: sighting.cause }).includes(mark),
@@ -107,7 +107,7 @@ export class Investigator {
     generator?: Steering,
   ): Promise<Sighting> {
     const seen = [trial];
-    const rerun = async (sequence: Case, mode: Mode): Promise<Sighting | undefined> => {
+    const rerun = async (sequence: ResourceCase, mode: Mode): Promise<Sighting | undefined> => {
       seen.push(await this.#trials.run(sequence, mode));
       return seen.at(-1)?.sightings.find((other) => marksOf(other).includes(mark));
     };
@@ -184,20 +184,20 @@ export class Investigator {
   }
 
   #shrink(
-    sequence: Case,
+    sequence: ResourceCase,
     sighting: Sighting,
     mark: string,
     fresh: boolean,
     generator: Steering,
     seen: Trial[],
-  ): Promise<{ sequence: Case }> {
+  ): Promise<{ sequence: ResourceCase }> {
     // A case must not slip into another fault that looks the same.
     const isKnown = this.#known.has(mark) && sighting.severity === "error" && !generator.explains(sequence);
     const triggers = triggersOf(sequence);
-    const slips = (candidate: Case): boolean =>
+    const slips = (candidate: ResourceCase): boolean =>
       sighting.rule === "perpetual-diff" &&
       ((isKnown && generator.explains(candidate)) || triggersOf(candidate).some((one) => !triggers.includes(one)));
-    const candidates = function* (current: Case): Iterable<Case> {
+    const candidates = function* (current: ResourceCase): Iterable<ResourceCase> {
       yield upTo(current, sighting.step);
       for (const candidate of generator.shrink(current)) if (!slips(candidate)) yield candidate;
     };

@@ -1,6 +1,7 @@
-import type { Case } from "../generate/Case.ts";
+import type { StoredCase } from "../config/storedCase.ts";
 import type { Coverage } from "../generate/Generator.ts";
-import type { Action, Rule } from "../lifecycle/Fault.ts";
+import type { Action } from "../rules/Fault.ts";
+import type { Rule } from "../rules/RULES.ts";
 import type { StackCase } from "../stack/StackCase.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { ProviderSchema } from "../values/Schema.ts";
@@ -34,7 +35,9 @@ export interface Finding {
   /** Core lets this pass, since the reply asked for the legacy type system. */
   excused?: boolean;
   /** The smallest sequence that shows it. Null if no sequence is involved. */
-  case: Case | null;
+  case: StoredCase | null;
+  /** In a case of format 2, the instance at fault. */
+  address?: string;
   /** In a stack: the instance at fault, the smallest sequence that shows it, and that sequence's steps as text. */
   stack?: { address: string; case: StackCase; steps: string[] };
   /** The index of the step that shows it. The length of `steps` means the implied teardown. */
@@ -92,6 +95,8 @@ export interface BaselineEntry {
 
 export interface ProviderInfo {
   name: string;
+  /** What the configurations of cases call it. Unset for the provider under test. */
+  localName?: string;
   role: "real" | "candidate";
   /** Unset for an in-process provider or a recording. */
   executable?: string;

@@ -1,4 +1,4 @@
-import type { Case } from "../generate/Case.ts";
+import type { ResourceCase } from "../config/ResourceCase.ts";
 import { isCostly, withoutCost } from "../generate/costly.ts";
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import type { Check } from "./Check.ts";
@@ -11,7 +11,7 @@ const MAX_LEAKS = 3;
 
 export interface Trial extends Outcome {
   /** The case that the sightings belong to, which differs from the one asked for if that was made cheaper. */
-  sequence: Case;
+  sequence: ResourceCase;
   /** The step that took too long because its config asked for that. */
   slowStep?: number;
 }
@@ -24,12 +24,12 @@ export function isHang({ rule, message }: Sighting): boolean {
 export class Trials {
   readonly #check: Check;
   readonly #report: ResourceReport;
-  readonly #literal: (sequence: Case) => boolean;
+  readonly #literal: (sequence: ResourceCase) => boolean;
   readonly #crowd: Crowd;
   #leaks = 0;
 
   /** @param literal Says whether a case names objects that another one might name too. */
-  constructor(check: Check, report: ResourceReport, literal: (sequence: Case) => boolean) {
+  constructor(check: Check, report: ResourceReport, literal: (sequence: ResourceCase) => boolean) {
     this.#check = check;
     this.#report = report;
     this.#literal = literal;
@@ -46,7 +46,7 @@ export class Trials {
     return this.#check.real.backend;
   }
 
-  async run(sequence: Case, mode: Mode): Promise<Trial> {
+  async run(sequence: ResourceCase, mode: Mode): Promise<Trial> {
     const outcome = await this.#run(sequence, mode);
     const hang = outcome.sightings.find(isHang);
     if (hang && isCostly(sequence)) {
@@ -66,7 +66,7 @@ export class Trials {
     return this.#crowd.close();
   }
 
-  async #run(sequence: Case, mode: Mode): Promise<Outcome> {
+  async #run(sequence: ResourceCase, mode: Mode): Promise<Outcome> {
     const { real, options } = this.#check;
     const shared = real.backend && !options.validateOnly;
     const outcome = await this.#crowd.run(sequence, {
@@ -78,7 +78,7 @@ export class Trials {
   }
 
   /** What goes wrong after a handover is the candidate's doing only if the release gets through the same steps. */
-  async #acrossHandover(sequence: Case, outcome: Outcome, mode: Mode): Promise<Outcome> {
+  async #acrossHandover(sequence: ResourceCase, outcome: Outcome, mode: Mode): Promise<Outcome> {
     const handover = sequence.steps.findIndex(({ op }) => op === "handover");
     const refused = outcome.results.filter(({ step, stage }) => step > handover && stage);
     const suspect = ({ step, severity }: Sighting): boolean => step > handover && severity === "error";

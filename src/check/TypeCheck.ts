@@ -1,4 +1,4 @@
-import { mapInputs, type Case } from "../generate/Case.ts";
+import { mapResourceInputs, type ResourceCase } from "../config/ResourceCase.ts";
 import { isCostly } from "../generate/costly.ts";
 import type { Generator } from "../generate/Generator.ts";
 import { hasLiteralName } from "../generate/hasLiteralName.ts";
@@ -116,7 +116,7 @@ export class TypeCheck {
       const hide = variableNamer((leaf, path) => harness.secrets.covers(leaf, this.#block, path));
       result[candidate && !ofCandidate ? "releaseFindings" : "findings"].push({
         ...finding,
-        case: mapInputs(finding.case, hide),
+        case: mapResourceInputs(finding.case, hide),
       });
     }
     return result;
@@ -134,7 +134,7 @@ export class TypeCheck {
     return false;
   }
 
-  #start(sequence: Case, round: number, impatient: boolean): { job: Promise<Run> } {
+  #start(sequence: ResourceCase, round: number, impatient: boolean): { job: Promise<Run> } {
     const fresh = !this.#check.options.validateOnly && (this.#investigator.needsFresh || runsFresh(round));
     return { job: this.#trials.run(sequence, { fresh, impatient }).then((trial) => ({ trial, fresh })) };
   }

@@ -5,12 +5,12 @@ import * as v from "valibot";
 import { checkFormat, checkShape } from "../files/checkShape.ts";
 import { readDataFile } from "../files/readDataFile.ts";
 import { readText } from "../files/readText.ts";
-import { RULES } from "../lifecycle/Fault.ts";
+import { RULES } from "../rules/RULES.ts";
 import { UsageError } from "../values/UsageError.ts";
 import type { BaselineEntry, Finding } from "./Report.ts";
 
 const name = v.pipe(v.string(), v.trim());
-const isRule = (rule: string): boolean => rule.startsWith("pulumi-") || (RULES as readonly string[]).includes(rule);
+const isRule = (rule: string): boolean => Object.hasOwn(RULES, rule);
 
 const shape = v.strictObject({
   format: v.literal(1),
@@ -18,7 +18,7 @@ const shape = v.strictObject({
     v.strictObject({
       rule: v.pipe(
         name,
-        v.check(isRule, ({ received }) => `${received} is no rule; there are: ${RULES.join(", ")}`),
+        v.check(isRule, ({ received }) => `${received} is no rule; there are: ${Object.keys(RULES).join(", ")}`),
       ),
       resource: name,
       path: v.optional(name),

@@ -1,10 +1,10 @@
-import type { Step } from "../generate/Case.ts";
+import type { ResourceStep } from "../config/ResourceCase.ts";
 import type { NamedCase } from "../generate/readCase.ts";
-import { ValueError } from "../values/ValueError.ts";
 import { formatPath } from "../values/Path.ts";
 import { isDataSource, schemaOf } from "../values/Schema.ts";
 import { toConfig } from "../values/toConfig.ts";
 import { UsageError } from "../values/UsageError.ts";
+import { ValueError } from "../values/ValueError.ts";
 import type { Check } from "./Check.ts";
 
 /** Throws, naming the place, unless a given case can be run. What the user put in its sensitive attributes becomes secret. */
@@ -15,7 +15,7 @@ export function checkCase(
   const { resource, steps } = sequence;
   let { block } = schemaOf(real.schema, resource)!;
   let applied = false;
-  const problemOf = (step: Step): string | undefined => {
+  const problemOf = (step: ResourceStep): string | undefined => {
     if (isDataSource(resource) !== (step.op === "read")) {
       return isDataSource(resource)
         ? `a data source has only "read" steps`

@@ -1,9 +1,9 @@
-import { configsOf, mapInputs, type Case } from "../generate/Case.ts";
-import { expandUnique, UNIQUE, uniquePrefix } from "../generate/unique.ts";
-import type { Fault } from "../lifecycle/Fault.ts";
+import { mapResourceInputs, resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
+import { expandUnique, UNIQUE, uniquePrefix } from "../config/unique.ts";
+import type { Fault } from "../rules/Fault.ts";
+import { UnmatchedCall } from "../shadow/CallRecord.ts";
 import { liveTwin } from "../shadow/liveTwin.ts";
 import { providerPair } from "../shadow/providerPair.ts";
-import { UnmatchedCall } from "../shadow/CallRecord.ts";
 import { mapLeaves, type Input } from "../values/Input.ts";
 import { attributePath, type Path } from "../values/Path.ts";
 import { schemaOf } from "../values/Schema.ts";
@@ -57,16 +57,16 @@ export interface Outcome {
 export async function runSequence(
   check: Check,
   lane: Lane,
-  sequence: Case,
+  sequence: ResourceCase,
   { fresh, impatient = false }: Mode,
 ): Promise<Outcome> {
   const { harness, options, real, candidate, twin } = check;
   const type = sequence.resource;
   const { block } = schemaOf(real.schema, type)!;
   const prefix = uniquePrefix();
-  const expanded = mapInputs(sequence, (input) => expandUnique(check.resolve(input), prefix));
+  const expanded = mapResourceInputs(sequence, (input) => expandUnique(check.resolve(input), prefix));
   const secrets = new Secrets(harness.secrets);
-  for (const config of configsOf(expanded)) secrets.allowGenerated(block, config);
+  for (const config of resourceConfigs(expanded)) secrets.allowGenerated(block, config);
   const tally: Tally = { secrets, applies: 0, creates: 0 };
   await lane.begin(tally, impatient);
 
@@ -174,7 +174,7 @@ export function isFailure({ rule, severity }: Fault): boolean {
 }
 
 /** Walks the case again on the record. A call that the record lacks ends the walk, and is a shadow error by then. */
-async function replay(setting: Setting, sequence: Case): Promise<void> {
+async function replay(setting: Setting, sequence: ResourceCase): Promise<void> {
   try {
     await new Walk(setting).run(sequence.steps);
   } catch (error) {

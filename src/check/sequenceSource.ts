@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
-import type { Case } from "../generate/Case.ts";
+import type { ResourceCase } from "../config/ResourceCase.ts";
+import { expandUnique, UNIQUE, uniquePrefix } from "../config/unique.ts";
 import type { Generator } from "../generate/Generator.ts";
-import { expandUnique, UNIQUE, uniquePrefix } from "../generate/unique.ts";
 import { Instance } from "../lifecycle/Instance.ts";
 import { Refusal } from "../lifecycle/Refusal.ts";
 import { subjectOf } from "../lifecycle/Subject.ts";
 import { errorDiagnostic, type Diagnostic } from "../provider/Provider.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
-import { ValueError } from "../values/ValueError.ts";
 import { copy } from "../values/copy.ts";
 import type { InputObject } from "../values/Input.ts";
 import { isDataSource, schemaOf } from "../values/Schema.ts";
 import { toConfig } from "../values/toConfig.ts";
+import { ValueError } from "../values/ValueError.ts";
 import type { Check } from "./Check.ts";
 import type { Lane } from "./Lane.ts";
 import { Stopped } from "./Limits.ts";
@@ -30,7 +30,7 @@ export function seedFor(seed: number, name: string): number {
 export async function sequenceSource(
   check: Check,
   report: ResourceReport,
-): Promise<{ generator: Generator; next(): Promise<Case | undefined> }> {
+): Promise<{ generator: Generator; next(): Promise<ResourceCase | undefined> }> {
   // fast-check is slow to load, and a run of given cases does without it.
   const { createGenerator } = await import("../generate/createGenerator.ts");
   const { harness, real, candidate, options } = check;
@@ -39,7 +39,7 @@ export async function sequenceSource(
   const hints = check.optionsFor(type);
   const prefix = uniquePrefix();
   const shown = (text: string): string => harness.secrets.scrub(text).replaceAll(prefix, UNIQUE);
-  const suspects: Case[] = [];
+  const suspects: ResourceCase[] = [];
   let suspected = 0;
   let lane: Lane;
 
@@ -80,7 +80,7 @@ export async function sequenceSource(
     },
   });
 
-  async function generate(free: Lane): Promise<Case | undefined> {
+  async function generate(free: Lane): Promise<ResourceCase | undefined> {
     lane = free;
     await lane.begin({ secrets: new Secrets(harness.secrets), applies: 0, creates: 0 }, false);
     try {

@@ -1,4 +1,4 @@
-import type { Fault } from "../lifecycle/Fault.ts";
+import type { Fault } from "../rules/Fault.ts";
 import { attributePath, formatPath } from "../values/Path.ts";
 import type { Block } from "../values/Schema.ts";
 import { gist } from "./gist.ts";

@@ -1,4 +1,4 @@
-import { fault, type Fault } from "../lifecycle/Fault.ts";
+import { fault, type Fault } from "../rules/Fault.ts";
 import type { Twinned } from "../shadow/Pair.ts";
 
 const CALLS: Record<string, string> = { diff: "plan" };

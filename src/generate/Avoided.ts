@@ -1,14 +1,14 @@
+import { resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
+import { UNIQUE } from "../config/unique.ts";
 import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
 import { compareNumbers, numberText } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
-import { configsOf, type Case } from "./Case.ts";
 import { tameLeaves } from "./leafValues.ts";
 import { entriesOf, filledIn, known } from "./places.ts";
 import { isRequired } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
 import { transitionsBetween } from "./Transitions.ts";
-import { UNIQUE } from "./unique.ts";
 
 const MAGNITUDES = [10, 64, 1000, 1e6, 2 ** 31, 2 ** 53];
 const OTHER = "another ordinary value";
@@ -54,7 +54,7 @@ function traitsOf(slot: Slot, value: Input): string[] {
 }
 
 /** Everything in which a case differs from the tamest one. Features of values hold a `=`. */
-function featuresOf(root: Slot, sequence: Case): Set<string> {
+function featuresOf(root: Slot, sequence: ResourceCase): Set<string> {
   const features = new Set<string>();
   for (const step of sequence.steps) {
     if (step.op === "import" || step.op === "handover") features.add(step.op);
@@ -62,7 +62,7 @@ function featuresOf(root: Slot, sequence: Case): Set<string> {
     if (step.op === "apply" && step.createBeforeDestroy) features.add("create first");
   }
   let before: InputObject | undefined;
-  for (const config of configsOf(sequence)) {
+  for (const config of resourceConfigs(sequence)) {
     for (const { slot, value } of filledIn(root, config)) {
       if (slot.isField && !isRequired(slot)) features.add(slot.path);
       if (slot.fixed === undefined)
@@ -87,7 +87,7 @@ export class Avoided {
   }
 
   /** With `culprits`, only the values of those slots count. */
-  add(sequence: Case, culprits?: Slot[]): void {
+  add(sequence: ResourceCase, culprits?: Slot[]): void {
     const all = featuresOf(this.#root, sequence);
     for (const feature of all) if (culprits?.every(({ path }) => !feature.startsWith(`${path}=`))) all.delete(feature);
     // A change needs some second value, and any will do.
@@ -99,12 +99,12 @@ export class Avoided {
     this.#patterns.set(key, { features, isBroad: !key.includes("="), passes: PASSES });
   }
 
-  explains(sequence: Case): boolean {
+  explains(sequence: ResourceCase): boolean {
     return this.#matches(sequence).length > 0;
   }
 
   /** True if the case should not be run. A fault that needs no odd value is so broad that it may hide others. */
-  bars(sequence: Case, probe: boolean): boolean {
+  bars(sequence: ResourceCase, probe: boolean): boolean {
     const matches = this.#matches(sequence);
     if (matches.length === 0) return false;
     if (!matches.every(({ isBroad }) => isBroad)) return true;
@@ -114,7 +114,7 @@ export class Avoided {
     return false;
   }
 
-  #matches(sequence: Case): Pattern[] {
+  #matches(sequence: ResourceCase): Pattern[] {
     if (this.#patterns.size === 0) return [];
     const own = featuresOf(this.#root, sequence);
     return [...this.#patterns.values()].filter(({ features }) => features.every((feature) => own.has(feature)));

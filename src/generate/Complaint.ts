@@ -1,3 +1,4 @@
+import { UNIQUE } from "../config/unique.ts";
 import type { Diagnostic } from "../provider/Provider.ts";
 import type { Input, InputObject } from "../values/Input.ts";
 import { numberText } from "../values/numbers.ts";
@@ -5,7 +6,6 @@ import { stepKey } from "../values/Path.ts";
 import { isNumber } from "../values/Value.ts";
 import { filledIn, isReference, startsWith, type Filled, type Place } from "./places.ts";
 import type { Slot } from "./Slot.ts";
-import { UNIQUE } from "./unique.ts";
 
 /** A diagnostic, tied to the parts of the config that it speaks of. */
 export interface Complaint {

@@ -1,9 +1,9 @@
 import type { Arbitrary } from "fast-check";
+import type { ResourceCase } from "../config/ResourceCase.ts";
 import type { Diagnostic } from "../provider/Provider.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
 import type { Value } from "../values/Value.ts";
-import type { Case } from "./Case.ts";
 
 /** What a user knows about the configs of one type. */
 export interface Hints {
@@ -51,14 +51,14 @@ export interface Coverage {
 /** Makes the sequences of one type. Given one seed and the same answers in the same order, it makes the same ones. */
 export interface Generator {
   /** A sequence whose configs passed validation, or undefined if none can be found. */
-  next(): Promise<Case | undefined>;
+  next(): Promise<ResourceCase | undefined>;
   /** Learns from a run of a sequence that `next` gave. Steps that were not reached have no result. */
-  observe(sequence: Case, results: StepResult[]): void;
+  observe(sequence: ResourceCase, results: StepResult[]): void;
   /** Steers away from whatever makes this shrunk case faulty. A `slow` case need not be shrunk: only its costly values count. */
-  avoid(sequence: Case, slow?: boolean): void;
+  avoid(sequence: ResourceCase, slow?: boolean): void;
   /** True if the sequence has all that makes one of the avoided cases faulty, so that shrinking it shows nothing new. */
-  explains(sequence: Case): boolean;
+  explains(sequence: ResourceCase): boolean;
   /** Simpler sequences, boldest first. Each is as safe to run as a generated one. */
-  shrink(sequence: Case): Iterable<Case>;
+  shrink(sequence: ResourceCase): Iterable<ResourceCase>;
   coverage(): Coverage;
 }

@@ -1,10 +1,11 @@
+import { UNIQUE } from "../config/unique.ts";
 import { convert, mismatch, unknownName, within } from "../values/convert.ts";
-import { ValueError } from "../values/ValueError.ts";
 import { inputKey } from "../values/escapeKey.ts";
 import { isInputObject, markerOf, toInput, type Input, type InputObject } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";
 import { formatPath } from "../values/Path.ts";
 import { UsageError } from "../values/UsageError.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { parseDocument, withUniqueNames } from "./documents.ts";
 import { formatsIn } from "./formats.ts";
 import type { Hints } from "./Generator.ts";
@@ -13,7 +14,6 @@ import { hasFormat, roleOf } from "./roleOf.ts";
 import { isIdentifying, isRequired, needsUnique } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
 import { tameValue } from "./tameValue.ts";
-import { UNIQUE } from "./unique.ts";
 import { isArbitrary, UserArbitrary } from "./UserArbitrary.ts";
 
 /** Checks a user's value against a slot, and writes it as generated values are written. Throws `ValueError`. */

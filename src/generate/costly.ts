@@ -1,7 +1,7 @@
+import { mapResourceInputs, resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
 import { leavesOf, mapLeaves, type Input } from "../values/Input.ts";
 import { compareNumbers } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
-import { configsOf, mapInputs, type Case } from "./Case.ts";
 
 const LARGE = 1000;
 const DURATION = /^(\d+(\.\d+)?(ms|s|m|h))+$/;
@@ -18,11 +18,11 @@ export function isCostlyValue(leaf: Input): boolean {
 }
 
 /** True if a case has a value that may well ask for time or memory: a large number or a duration. */
-export function isCostly(sequence: Case): boolean {
-  return configsOf(sequence).some((config) => leavesOf(config).some(isCostlyValue));
+export function isCostly(sequence: ResourceCase): boolean {
+  return resourceConfigs(sequence).some((config) => leavesOf(config).some(isCostlyValue));
 }
 
 /** The case with every such value made small. If that one is quick, the slowness was asked for. */
-export function withoutCost(sequence: Case): Case {
-  return mapInputs(sequence, (input) => mapLeaves(input, cheaper));
+export function withoutCost(sequence: ResourceCase): ResourceCase {
+  return mapResourceInputs(sequence, (input) => mapLeaves(input, cheaper));
 }

@@ -1,10 +1,10 @@
+import { resourceConfigs, type ResourceCase, type ResourceStep } from "../config/ResourceCase.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
 import { isDataSource } from "../values/Schema.ts";
 import { applyHints } from "./applyHints.ts";
 import { Avoided } from "./Avoided.ts";
 import { Bases } from "./Bases.ts";
-import { configsOf, type Case, type Step } from "./Case.ts";
 import { isCostlyValue } from "./costly.ts";
 import { Dice } from "./Dice.ts";
 import { Memory } from "./Facts.ts";
@@ -53,19 +53,19 @@ class LearningGenerator implements Generator {
     this.#transitions = new Transitions(!this.#isSingle);
   }
 
-  async next(): Promise<Case | undefined> {
+  async next(): Promise<ResourceCase | undefined> {
     const fresh = await this.#bases.fresh();
     const sequence = fresh ? this.#toCase([fresh], "all") : await this.#explore();
     if (!sequence) return undefined;
     this.#made++;
     if (this.#options.validateOnly) {
-      for (const config of configsOf(sequence))
+      for (const config of resourceConfigs(sequence))
         this.#transitions.record(transitionsBetween(this.#root, undefined, config));
     }
     return sequence;
   }
 
-  observe(sequence: Case, results: StepResult[]): void {
+  observe(sequence: ResourceCase, results: StepResult[]): void {
     if (this.#options.validateOnly) return;
     const root = this.#root;
     let before: InputObject | undefined;
@@ -89,8 +89,8 @@ class LearningGenerator implements Generator {
     });
   }
 
-  avoid(sequence: Case, slow = false): void {
-    const filled = configsOf(sequence).flatMap((config) => filledIn(this.#root, config));
+  avoid(sequence: ResourceCase, slow = false): void {
+    const filled = resourceConfigs(sequence).flatMap((config) => filledIn(this.#root, config));
     const costly = filled.filter(({ slot, value }) => slot.isLeaf && isCostlyValue(known(value)));
     for (const { slot, value } of slow ? costly : []) {
       if (!slot.facts.applied.has(known(value))) slot.facts.failed.add(known(value));
@@ -102,11 +102,11 @@ class LearningGenerator implements Generator {
     for (const slot of this.#fields) slot.facts.derived = {};
   }
 
-  explains(sequence: Case): boolean {
+  explains(sequence: ResourceCase): boolean {
     return this.#avoided.explains(sequence);
   }
 
-  shrink(sequence: Case): Iterable<Case> {
+  shrink(sequence: ResourceCase): Iterable<ResourceCase> {
     return shrinkCase(this.#root, this.#repairer.relations, sequence);
   }
 
@@ -129,7 +129,7 @@ class LearningGenerator implements Generator {
     for (const slot of this.#fields) slot.facts.swept.clear();
   }
 
-  async #explore(): Promise<Case | undefined> {
+  async #explore(): Promise<ResourceCase | undefined> {
     const { main } = this.#bases;
     if (!main) return undefined;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -145,7 +145,7 @@ class LearningGenerator implements Generator {
   }
 
   /** As much of a sequence as no known fault bars. The bar may be on a later config, or on a step between two. */
-  #unbarred(configs: InputObject[], probe: boolean): Case | undefined {
+  #unbarred(configs: InputObject[], probe: boolean): ResourceCase | undefined {
     for (let count = configs.length; count > 0; count--) {
       for (const extras of ["some", "none"] as const) {
         const sequence = this.#toCase(configs.slice(0, count), extras);
@@ -156,20 +156,20 @@ class LearningGenerator implements Generator {
   }
 
   /** Probes that were cut short are often alike, and one of them is enough. */
-  #isNew(sequence: Case): boolean {
-    const configs = configsOf(sequence);
+  #isNew(sequence: ResourceCase): boolean {
+    const configs = resourceConfigs(sequence);
     if (configs.length > 1) return true;
     const isNew = !this.#probed.has(configs);
     this.#probed.add(configs);
     return isNew;
   }
 
-  #toCase(configs: InputObject[], extras: "none" | "some" | "all"): Case {
+  #toCase(configs: InputObject[], extras: "none" | "some" | "all"): ResourceCase {
     const { type, steps: allowed } = this.#options;
     const op = isDataSource(type) ? "read" : "apply";
     const steps =
       extras === "none" || this.#isSingle
-        ? configs.map((config): Step => ({ op, config }))
+        ? configs.map((config): ResourceStep => ({ op, config }))
         : toSteps(configs, allowed, this.#root.setting.dice, extras === "all");
     return { format: 1, resource: type, steps };
   }

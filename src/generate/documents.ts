@@ -1,10 +1,10 @@
+import { UNIQUE } from "../config/unique.ts";
 import { unescapeKey } from "../values/escapeKey.ts";
 import { isInputObject, mapLeaves, type Input, type InputObject } from "../values/Input.ts";
 import { numberText } from "../values/numbers.ts";
 import { parseJson } from "../values/parseJson.ts";
 import { isNumber } from "../values/Value.ts";
 import { entriesOf, setAt } from "./places.ts";
-import { UNIQUE } from "./unique.ts";
 
 // Strings that hold JSON. They are edited as documents, so that they stay valid and keep naming the same object.
 

@@ -1,10 +1,10 @@
+import { UNIQUE } from "../config/unique.ts";
 import { escapeKey } from "../values/escapeKey.ts";
 import type { Input } from "../values/Input.ts";
 import { edgeLeaves } from "./leafValues.ts";
 import { isRequired } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
 import { collect, mapKey, sizeRange, tameCollection, tameValue } from "./tameValue.ts";
-import { UNIQUE } from "./unique.ts";
 
 const KEY_EDGES = ["A", "a.b", "", "é 😀", "%", "__proto__", "0"];
 

@@ -1,5 +1,5 @@
+import { UNIQUE } from "../config/unique.ts";
 import { keyMaterial } from "./keyMaterial.ts";
-import { UNIQUE } from "./unique.ts";
 
 /** A kind of text that strings are commonly required to be. */
 export interface Format {

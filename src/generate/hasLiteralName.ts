@@ -1,13 +1,13 @@
+import { resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
+import { UNIQUE } from "../config/unique.ts";
 import { leavesOf } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
-import { configsOf, type Case } from "./Case.ts";
 import { Dice } from "./Dice.ts";
 import { parseDocument, withUniqueNames } from "./documents.ts";
 import { filledIn, known } from "./places.ts";
 import { roleOf } from "./roleOf.ts";
 import { isIdentifying } from "./safety.ts";
 import { Slot } from "./Slot.ts";
-import { UNIQUE } from "./unique.ts";
 
 const roots = new WeakMap<Block, Slot>();
 
@@ -15,14 +15,14 @@ const roots = new WeakMap<Block, Slot>();
  * True if the case could collide with another that runs at once: a config has no placeholder at all, or a name or ID
  * that lacks it.
  */
-export function hasLiteralName(block: Block, sequence: Case): boolean {
+export function hasLiteralName(block: Block, sequence: ResourceCase): boolean {
   const root =
     roots.get(block) ??
     new Slot(block, { seed: 0, dice: new Dice(0), backend: true, validateOnly: false, frugal: false });
   roots.set(block, root);
   const isUnique = (leaf: unknown): boolean => typeof leaf === "string" && leaf.includes(UNIQUE);
   if (sequence.steps.some((step) => step.op === "import" && step.id !== undefined && !isUnique(step.id))) return true;
-  return configsOf(sequence).some(
+  return resourceConfigs(sequence).some(
     (config) =>
       !leavesOf(config).some(isUnique) ||
       filledIn(root, config).some(({ slot, value }) => {

@@ -1,3 +1,4 @@
+import { UNIQUE } from "../config/unique.ts";
 import { leavesOf, type Input } from "../values/Input.ts";
 import { compareNumbers, numberText, toNumber } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
@@ -8,7 +9,6 @@ import { FORMATS, valuesOf, type Format } from "./formats.ts";
 import { formatsOf, roleOf } from "./roleOf.ts";
 import { isSafe, needsUnique, onlyValues } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
-import { UNIQUE } from "./unique.ts";
 
 const ABOVE_DOUBLES = toNumber(2n ** 53n + 1n);
 const INT64_MAX = toNumber(2n ** 63n - 1n);

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
+import type { ResourceCase } from "../config/ResourceCase.ts";
 import { checkFormat, checkShape } from "../files/checkShape.ts";
 import { readDataFile } from "../files/readDataFile.ts";
 import { isInputObject, markerOf, toInput, type Input, type InputObject } from "../values/Input.ts";
-import type { Case } from "./Case.ts";
 
 const MAX_STEPS = 10_000;
 
@@ -33,7 +33,7 @@ const shape = v.strictObject({
 /** A case, and where it came from. */
 export interface NamedCase {
   name: string;
-  sequence: Case;
+  sequence: ResourceCase;
 }
 
 function toCase(data: Input, name: string): NamedCase {

@@ -1,9 +1,9 @@
+import { UNIQUE } from "../config/unique.ts";
 import type { Input } from "../values/Input.ts";
 import { isNumber } from "../values/Value.ts";
 import { CLOSED, valuesOf, type Format } from "./formats.ts";
 import { formatsOf, hasFormat, roleOf } from "./roleOf.ts";
 import type { Slot } from "./Slot.ts";
-import { UNIQUE } from "./unique.ts";
 
 const LEAVES_DIRECTORY = /^\s*([/\\]|[a-z]:[/\\])|["'= ,]\/|\.\.|~|\bfile:/i;
 const NAMES_HOST = new RegExp(`://(?!${CLOSED.replaceAll(".", "\\.")}(/|$))`);

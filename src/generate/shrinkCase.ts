@@ -1,6 +1,6 @@
+import { resourceConfigs, type ResourceCase, type ResourceStep } from "../config/ResourceCase.ts";
 import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
-import { configsOf, type Case, type Step } from "./Case.ts";
 import { entriesOf, filledIn, getAt, holdsReference, isUnknownInput, known, setAt, type Filled } from "./places.ts";
 import type { Relations } from "./Relations.ts";
 import { isRequired } from "./safety.ts";
@@ -10,7 +10,7 @@ import { sizeRange } from "./tameValue.ts";
 
 type Edit = (config: InputObject, index: number) => InputObject;
 
-function edited(sequence: Case, edit: Edit): Case {
+function edited(sequence: ResourceCase, edit: Edit): ResourceCase {
   let index = 0;
   const steps = sequence.steps.map((step) =>
     "config" in step && step.config ? { ...step, config: edit(step.config, index++) } : step,
@@ -18,9 +18,9 @@ function edited(sequence: Case, edit: Edit): Case {
   return { ...sequence, steps };
 }
 
-function* fewerSteps(sequence: Case): Iterable<Case> {
+function* fewerSteps(sequence: ResourceCase): Iterable<ResourceCase> {
   const { steps } = sequence;
-  const lists: Step[][] = [
+  const lists: ResourceStep[][] = [
     ...steps.map((step) => [step]),
     ...steps.map((_, index) => steps.slice(0, index)),
     ...steps.map((_, index) => steps.toSpliced(index, 1)),
@@ -93,9 +93,9 @@ function* simplerConfigs(root: Slot, configs: InputObject[]): Iterable<Edit> {
   }
 }
 
-function weightOf(root: Slot, sequence: Case): number {
+function weightOf(root: Slot, sequence: ResourceCase): number {
   let weight = sequence.steps.length + sequence.steps.filter((step) => "createBeforeDestroy" in step).length;
-  for (const config of configsOf(sequence)) {
+  for (const config of resourceConfigs(sequence)) {
     for (const { slot, value } of filledIn(root, config)) {
       weight += 1 + (isUnknownInput(value) ? 1 : 0) + (slot.isLeaf ? leafWeight(slot, known(value)) : 0);
     }
@@ -104,19 +104,20 @@ function weightOf(root: Slot, sequence: Case): number {
 }
 
 /** Strictly simpler cases, boldest first, each once. None breaks a rule that the provider has stated. */
-export function* shrinkCase(root: Slot, relations: Relations, sequence: Case): Iterable<Case> {
+export function* shrinkCase(root: Slot, relations: Relations, sequence: ResourceCase): Iterable<ResourceCase> {
   const weight = weightOf(root, sequence);
   const seen = new Set<string>();
-  const keepsRules = (one: Case): boolean => configsOf(one).every((config) => relations.settle(config) === config);
+  const keepsRules = (one: ResourceCase): boolean =>
+    resourceConfigs(one).every((config) => relations.settle(config) === config);
   const isChecked = keepsRules(sequence);
-  const isWorthRunning = (candidate: Case): boolean => {
+  const isWorthRunning = (candidate: ResourceCase): boolean => {
     const key = JSON.stringify(candidate);
     if (seen.has(key)) return false;
     seen.add(key);
     return weightOf(root, candidate) < weight - 1e-9 && (!isChecked || keepsRules(candidate));
   };
   for (const candidate of fewerSteps(sequence)) if (isWorthRunning(candidate)) yield candidate;
-  for (const edit of simplerConfigs(root, configsOf(sequence))) {
+  for (const edit of simplerConfigs(root, resourceConfigs(sequence))) {
     const candidate = edited(sequence, edit);
     if (isWorthRunning(candidate)) yield candidate;
   }

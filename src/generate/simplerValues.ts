@@ -1,3 +1,4 @@
+import { UNIQUE } from "../config/unique.ts";
 import type { Input } from "../values/Input.ts";
 import { compareNumbers, numberText } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
@@ -7,7 +8,6 @@ import { asText, isViable, tameLeaves } from "./leafValues.ts";
 import { entriesOf, setAt } from "./places.ts";
 import { formatsOf, roleOf } from "./roleOf.ts";
 import type { Slot } from "./Slot.ts";
-import { UNIQUE } from "./unique.ts";
 
 const LADDER: Numeric[] = [
   0,

@@ -1,3 +1,4 @@
+import { UNIQUE } from "../config/unique.ts";
 import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
 import { numbered, tameLeaves } from "./leafValues.ts";
@@ -5,7 +6,6 @@ import { entriesOf, getAt, holdsReference, setAt, type Place } from "./places.ts
 import { roleOf } from "./roleOf.ts";
 import { isRequired, needsUnique } from "./safety.ts";
 import type { Slot } from "./Slot.ts";
-import { UNIQUE } from "./unique.ts";
 
 const MAX_SIZE = 50;
 

@@ -1,5 +1,5 @@
+import type { ResourceStep } from "../config/ResourceCase.ts";
 import type { InputObject } from "../values/Input.ts";
-import type { Step } from "./Case.ts";
 import type { Dice } from "./Dice.ts";
 import type { GeneratorOptions } from "./Generator.ts";
 
@@ -9,8 +9,8 @@ export function toSteps(
   allowed: GeneratorOptions["steps"],
   dice: Dice,
   thorough: boolean,
-): Step[] {
-  const steps: Step[] = [];
+): ResourceStep[] {
+  const steps: ResourceStep[] = [];
   const sometimes = (probability: number): boolean => thorough || dice.chance(probability);
   const handover = allowed.handover && sometimes(0.5) ? dice.below(configs.length) : -1;
   configs.forEach((config, index) => {
@@ -19,7 +19,7 @@ export function toSteps(
     if (sometimes(0.1)) steps.push({ op: "refresh" });
     if (allowed.import && sometimes(index === 0 ? 0.3 : 0.1)) steps.push({ op: "import" });
     const hooks = thorough ? allowed.drift : allowed.drift.filter(() => dice.chance(0.3 / allowed.drift.length));
-    steps.push(...hooks.map((hook): Step => ({ op: "drift", hook })));
+    steps.push(...hooks.map((hook): ResourceStep => ({ op: "drift", hook })));
     if (index === handover) steps.push({ op: "handover" });
     const isLast = index === configs.length - 1;
     if (isLast ? sometimes(0.1) : dice.chance(0.02)) steps.push({ op: "destroy" });

@@ -1,7 +1,7 @@
+import { resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
 import { leavesOf, type Input } from "../values/Input.ts";
 import { compareNumbers } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
-import { configsOf, type Case } from "./Case.ts";
 
 const TRIGGERS: [string, (leaf: Input) => boolean][] = [
   [
@@ -17,7 +17,7 @@ const TRIGGERS: [string, (leaf: Input) => boolean][] = [
  * The kinds of unusual value in a case. For shrunk cases they tell apart faults that show in the same attribute. They
  * name no attribute themselves, so that one fault with several ways in stays one.
  */
-export function triggersOf(sequence: Case): string[] {
-  const leaves = configsOf(sequence).flatMap(leavesOf);
+export function triggersOf(sequence: ResourceCase): string[] {
+  const leaves = resourceConfigs(sequence).flatMap(leavesOf);
   return TRIGGERS.filter(([, test]) => leaves.some(test)).map(([trigger]) => trigger);
 }

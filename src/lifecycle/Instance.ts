@@ -1,10 +1,10 @@
 import { configErrors } from "../provider/configErrors.ts";
 import type { Carried, ObjectState } from "../provider/Provider.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
-import { ValueError } from "../values/ValueError.ts";
+import { fault, Halt } from "../rules/Fault.ts";
 import { equal } from "../values/equal.ts";
 import { hasUnknown, isUnknown, type Value, type ValueObject } from "../values/Value.ts";
-import { fault, Halt } from "./Fault.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { judgeFinalPlan, judgeResult } from "./judgeResult.ts";
 import { importObject, loadObject, refreshObject } from "./loadObject.ts";
 import { planChange, planDestroy, type Plan } from "./planChange.ts";

@@ -1,6 +1,7 @@
 import type { ProviderCalls, Target } from "../provider/Provider.ts";
+import { fault, Halt, type Fault, type Violation } from "../rules/Fault.ts";
+import type { Rule } from "../rules/RULES.ts";
 import { schemaOf, type ProviderSchema, type ResourceSchema } from "../values/Schema.ts";
-import { fault, Halt, type Fault, type Rule, type Violation } from "./Fault.ts";
 
 /** One instance, and the provider that answers for it. */
 export interface Subject extends Target {

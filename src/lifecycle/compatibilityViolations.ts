@@ -1,9 +1,9 @@
+import type { Violation } from "../rules/Fault.ts";
 import { equal } from "../values/equal.ts";
 import { stepKey, type Path, type PathStep } from "../values/Path.ts";
 import type { Block, Nested } from "../values/Schema.ts";
 import { hasDynamic, memberType, type Type } from "../values/Type.ts";
 import { isTyped, isUnknown, member, unknown, unwrap, type Value } from "../values/Value.ts";
-import type { Violation } from "./Fault.ts";
 import { fitsRefinements } from "./fitsRefinements.ts";
 import { setsCorrelate } from "./setsCorrelate.ts";
 

@@ -1,10 +1,10 @@
+import type { Action, Violation } from "../rules/Fault.ts";
 import { equal } from "../values/equal.ts";
 import { stepKey, type Path } from "../values/Path.ts";
 import type { Block } from "../values/Schema.ts";
 import { memberType, travelsTyped, type Type } from "../values/Type.ts";
 import { hasUnknown, isTyped, isUnknown, unknown, unwrap, type Value, type ValueObject } from "../values/Value.ts";
 import { attributesAlong } from "../values/visitAttributes.ts";
-import type { Action, Violation } from "./Fault.ts";
 
 export interface Decision {
   action: Action;

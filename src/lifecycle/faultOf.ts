@@ -1,5 +1,5 @@
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
-import { fault, Halt, type Fault } from "./Fault.ts";
+import { fault, Halt, type Fault } from "../rules/Fault.ts";
 import { Refusal } from "./Refusal.ts";
 
 const CALLS: Record<string, string> = { diff: "plan", read: "a data source read" };

@@ -1,7 +1,7 @@
 import { errorsIn, type ReplyOf } from "../provider/Provider.ts";
+import type { Violation } from "../rules/Fault.ts";
 import type { Value } from "../values/Value.ts";
 import { compatibilityViolations } from "./compatibilityViolations.ts";
-import type { Violation } from "./Fault.ts";
 import type { Plan } from "./planChange.ts";
 import { Refusal, type Stage } from "./Refusal.ts";
 import { unknownViolations, writeOnlyViolations } from "./replyViolations.ts";

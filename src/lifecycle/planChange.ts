@@ -1,8 +1,8 @@
 import type { Carried, DiffReply, ObjectState } from "../provider/Provider.ts";
+import type { Action } from "../rules/Fault.ts";
 import type { Path } from "../values/Path.ts";
 import type { Value } from "../values/Value.ts";
 import { decideAction } from "./decideAction.ts";
-import type { Action } from "./Fault.ts";
 import { planViolations } from "./planViolations.ts";
 import { proposeNew } from "./proposeNew.ts";
 import { accepted } from "./Refusal.ts";

@@ -1,9 +1,9 @@
+import type { Violation } from "../rules/Fault.ts";
 import { differences } from "../values/differences.ts";
 import { equal } from "../values/equal.ts";
 import type { Path } from "../values/Path.ts";
 import type { Block } from "../values/Schema.ts";
 import { isUnknown, unwrap } from "../values/Value.ts";
-import type { Violation } from "./Fault.ts";
 import type { Plan } from "./planChange.ts";
 
 export function startsWith(path: Path, prefix: Path): boolean {

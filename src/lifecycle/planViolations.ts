@@ -1,9 +1,9 @@
+import type { Violation } from "../rules/Fault.ts";
 import { equal } from "../values/equal.ts";
 import { mapUnknowns } from "../values/mapUnknowns.ts";
 import type { Path } from "../values/Path.ts";
 import type { Attribute, Block, Nested } from "../values/Schema.ts";
 import { hasUnknown, isUnknown, member, unknown, unwrap, type Value } from "../values/Value.ts";
-import type { Violation } from "./Fault.ts";
 
 /** The values at one place. */
 interface Place {

@@ -1,6 +1,6 @@
+import { fault, type Fault } from "../rules/Fault.ts";
 import type { Block } from "../values/Schema.ts";
 import type { ValueObject } from "../values/Value.ts";
-import { fault, type Fault } from "./Fault.ts";
 import type { Instance } from "./Instance.ts";
 import type { Plan } from "./planChange.ts";
 import { planChanges } from "./planChanges.ts";

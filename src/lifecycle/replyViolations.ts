@@ -1,9 +1,9 @@
+import type { Violation } from "../rules/Fault.ts";
 import type { Path } from "../values/Path.ts";
 import { nestedAt, type Block } from "../values/Schema.ts";
 import { travelsTyped } from "../values/Type.ts";
 import { hasUnknown, isUnknown, member, unwrap, type Value } from "../values/Value.ts";
 import { hasFlag, visitAttributes } from "../values/visitAttributes.ts";
-import type { Violation } from "./Fault.ts";
 
 /**
  * Write-only attributes must be null in every reply, legacy or not. Core also looks into an unknown element of a

@@ -1,4 +1,4 @@
-import { fault, Halt, type Action, type Fault } from "../lifecycle/Fault.ts";
+import { fault, Halt, type Action, type Fault } from "../rules/Fault.ts";
 import type { ValueObject } from "../values/Value.ts";
 import { changedInputs } from "./compare.ts";
 import type { DynamicCall, DynamicMethod, DynamicReply, DynamicRequest } from "./DynamicCall.ts";

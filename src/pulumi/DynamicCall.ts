@@ -1,4 +1,4 @@
-import type { Violation } from "../lifecycle/Fault.ts";
+import type { Violation } from "../rules/Fault.ts";
 import type { ValueObject } from "../values/Value.ts";
 
 /** The arguments of each method, in order, under the names that Pulumi gives them. */

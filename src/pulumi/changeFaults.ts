@@ -1,4 +1,4 @@
-import { fault, type Fault, type Violation } from "../lifecycle/Fault.ts";
+import { fault, type Fault, type Violation } from "../rules/Fault.ts";
 import { differences, type Difference } from "../values/differences.ts";
 import { equal } from "../values/equal.ts";
 import { valueAt } from "../values/Path.ts";

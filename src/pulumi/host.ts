@@ -1,5 +1,5 @@
-import type { Violation } from "../lifecycle/Fault.ts";
 import { RETURNED } from "../provider/Provider.ts";
+import type { Violation } from "../rules/Fault.ts";
 import { unescapeKey } from "../values/escapeKey.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";
 import { isObject, type ValueObject } from "../values/Value.ts";

@@ -1,4 +1,4 @@
-import { fault, type Fault } from "../lifecycle/Fault.ts";
+import { fault, type Fault } from "../rules/Fault.ts";
 import { differences } from "../values/differences.ts";
 import { equal } from "../values/equal.ts";
 import { alike, changedInputs, isLoss } from "./compare.ts";

@@ -1,4 +1,4 @@
-import type { Violation } from "../lifecycle/Fault.ts";
+import type { Violation } from "../rules/Fault.ts";
 import { escapeKey, unescapeKey } from "../values/escapeKey.ts";
 import { MAX_DEPTH } from "../values/Input.ts";
 import type { Path } from "../values/Path.ts";

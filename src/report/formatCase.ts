@@ -1,7 +1,7 @@
-import type { Case, Step } from "../generate/Case.ts";
+import type { ResourceCase, ResourceStep } from "../config/ResourceCase.ts";
 import { formatInput } from "../values/formatInput.ts";
 
-export function formatStep(step: Step): string {
+export function formatStep(step: ResourceStep): string {
   const words: string[] = [step.op];
   if (step.op === "drift") words.push(JSON.stringify(step.hook));
   if (step.op === "import" && step.id !== undefined) words.push(formatInput(step.id));
@@ -11,6 +11,6 @@ export function formatStep(step: Step): string {
 }
 
 /** The steps of a case, numbered, one a line. */
-export function formatCase({ steps }: Case): string[] {
+export function formatCase({ steps }: ResourceCase): string[] {
   return steps.map((step, index) => `${index + 1}. ${formatStep(step)}`);
 }

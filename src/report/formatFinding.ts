@@ -52,7 +52,7 @@ export function formatFinding(finding: Finding, { color = false, rerun }: TextOp
   const body = [finding.message];
   if (flaky) body.push(`Flaky: it showed in ${flaky.failed} of ${flaky.runs} runs.`);
   if (brief && paths.length > 0) body.push(`In: ${atMost(paths, SHOWN_PATHS).join(", ")}`);
-  if (finding.case) body.push(...formatCase(finding.case));
+  if (finding.case?.format === 1) body.push(...formatCase(finding.case));
   if (finding.stack) body.push(...finding.stack.steps);
   const shown = details.map((detail) => formatDetail(detail, finding.sides ?? ["expected", "actual"]));
   body.push(...(brief ? shown.slice(0, 1) : atMost(shown, rule === "leak" ? Infinity : SHOWN_DETAILS)));

@@ -1,8 +1,8 @@
-import type { Fault } from "../lifecycle/Fault.ts";
 import { Instance } from "../lifecycle/Instance.ts";
 import type { Replan } from "../lifecycle/replan.ts";
 import type { Stored } from "../lifecycle/Stored.ts";
 import { subjectOf, type Subject } from "../lifecycle/Subject.ts";
+import type { Fault } from "../rules/Fault.ts";
 import type { Components } from "../shadow/ComponentFactory.ts";
 import type { InputObject } from "../values/Input.ts";
 import { toConfig } from "../values/toConfig.ts";

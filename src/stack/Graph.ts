@@ -1,8 +1,8 @@
+import type { Selector } from "../config/parseAddress.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { Path } from "../values/Path.ts";
 import type { ProviderSchema } from "../values/Schema.ts";
 import type { Declaration } from "./Declaration.ts";
-import type { Selector } from "./parseAddress.ts";
 
 /** What a `$ref` stands for. */
 export interface Link {

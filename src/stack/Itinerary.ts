@@ -1,4 +1,4 @@
-import { dependencyOrder } from "./dependencyOrder.ts";
+import { dependencyOrder } from "../config/dependencyOrder.ts";
 import type { Graph, Node } from "./Graph.ts";
 
 /**

@@ -1,6 +1,6 @@
 import * as v from "valibot";
+import { NAME } from "../config/parseAddress.ts";
 import { isInputObject, type Input, type InputObject } from "../values/Input.ts";
-import { NAME } from "./parseAddress.ts";
 
 /** The most declarations, and the most instances, that a stack may have. */
 export const MAX_STACK_SIZE = 100_000;

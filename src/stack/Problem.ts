@@ -1,7 +1,7 @@
-import { fault, type Fault } from "../lifecycle/Fault.ts";
 import { faultOf } from "../lifecycle/faultOf.ts";
 import { Refusal } from "../lifecycle/Refusal.ts";
 import { errorDiagnostic, type Diagnostic } from "../provider/Provider.ts";
+import { fault, type Fault } from "../rules/Fault.ts";
 import { ValueError } from "../values/ValueError.ts";
 import type { Node } from "./Graph.ts";
 

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { safeParse } from "valibot";
+import { inModule } from "../config/parseAddress.ts";
 import { describeIssue } from "../files/checkShape.ts";
 import { isInputObject, toInput, type Input } from "../values/Input.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";
@@ -7,7 +8,6 @@ import { mistake, type Declaration, type Origin } from "./Declaration.ts";
 import { linkGraph } from "./linkGraph.ts";
 import type { ManifestSource } from "./loadManifests.ts";
 import { manifestShape, MAX_STACK_SIZE, type Manifest } from "./Manifest.ts";
-import { inModule } from "./parseAddress.ts";
 
 const MAX_MODULE_DEPTH = 32;
 /** Words that start another kind of address. */

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { expandUnique } from "../generate/unique.ts";
-import { ValueError } from "../values/ValueError.ts";
+import { expandUnique } from "../config/unique.ts";
 import type { Input } from "../values/Input.ts";
 import { numberText } from "../values/numbers.ts";
 import { formatPath, valueAt } from "../values/Path.ts";
 import { hasUnknown, isNumber, unknown, unwrap, type Value } from "../values/Value.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { mapExpressions, type Expression } from "./expressions.ts";
 import type { Link, Node } from "./Graph.ts";
 

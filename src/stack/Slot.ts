@@ -1,10 +1,10 @@
+import { inModule } from "../config/parseAddress.ts";
 import type { Instance } from "../lifecycle/Instance.ts";
-import type { Action } from "../lifecycle/Fault.ts";
 import type { Plan } from "../lifecycle/planChange.ts";
 import type { Carried } from "../provider/Provider.ts";
+import type { Action } from "../rules/Fault.ts";
 import type { ValueObject } from "../values/Value.ts";
 import type { Graph, Node } from "./Graph.ts";
-import { inModule } from "./parseAddress.ts";
 import { fixCountBoundary, moduleOf, type State } from "./State.ts";
 import { formatInstance, formatKey, parseKey } from "./stateKey.ts";
 

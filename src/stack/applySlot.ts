@@ -1,8 +1,8 @@
 import { compatibilityViolations } from "../lifecycle/compatibilityViolations.ts";
-import { Halt } from "../lifecycle/Fault.ts";
 import type { Plan } from "../lifecycle/planChange.ts";
 import { Refusal } from "../lifecycle/Refusal.ts";
 import { errorDiagnostic } from "../provider/Provider.ts";
+import { Halt } from "../rules/Fault.ts";
 import type { ValueObject } from "../values/Value.ts";
 import { blockOf } from "./blockOf.ts";
 import type { Deployment } from "./Deployment.ts";

@@ -1,4 +1,5 @@
-import { fault, type Fault } from "../lifecycle/Fault.ts";
+import { isSelector, parseAddress } from "../config/parseAddress.ts";
+import { fault, type Fault } from "../rules/Fault.ts";
 import { convert } from "../values/convert.ts";
 import { isInputObject, type Input, type InputObject } from "../values/Input.ts";
 import { fingerprint } from "../values/makeSet.ts";
@@ -7,7 +8,6 @@ import type { Block } from "../values/Schema.ts";
 import { messageOf } from "../values/UsageError.ts";
 import { isUnknown, unwrap, type Value } from "../values/Value.ts";
 import { typeAt } from "./blockOf.ts";
-import { isSelector, parseAddress } from "./parseAddress.ts";
 import { asText } from "./Scope.ts";
 
 function patternOf(expected: Input): Input | undefined {

@@ -1,6 +1,6 @@
+import { dependencyOrder } from "../config/dependencyOrder.ts";
 import type { Path } from "../values/Path.ts";
 import { mistake, refuse, type Declaration } from "./Declaration.ts";
-import { dependencyOrder } from "./dependencyOrder.ts";
 import { expressionsIn, type Expression } from "./expressions.ts";
 import type { Graph, Node } from "./Graph.ts";
 import { MAX_STACK_SIZE } from "./Manifest.ts";

@@ -1,7 +1,7 @@
+import { inModule, isSelector, parentOf, parseAddress } from "../config/parseAddress.ts";
 import { unescapeKey } from "../values/escapeKey.ts";
 import type { Path } from "../values/Path.ts";
 import type { Link, Node } from "./Graph.ts";
-import { inModule, isSelector, parentOf, parseAddress } from "./parseAddress.ts";
 
 type Steps = NonNullable<ReturnType<typeof parseAddress>>;
 

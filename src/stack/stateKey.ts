@@ -1,5 +1,5 @@
+import { NAME } from "../config/parseAddress.ts";
 import { UsageError } from "../values/UsageError.ts";
-import { NAME } from "./parseAddress.ts";
 
 /** The name of one instance within its module. */
 export interface StateKey {

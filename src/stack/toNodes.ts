@@ -1,8 +1,8 @@
-import type { Path } from "../values/Path.ts";
+import { parentOf } from "../config/parseAddress.ts";
 import { unescapeKey } from "../values/escapeKey.ts";
+import type { Path } from "../values/Path.ts";
 import type { Declaration } from "./Declaration.ts";
 import type { Node } from "./Graph.ts";
-import { parentOf } from "./parseAddress.ts";
 
 function node(declaration: Declaration, kind: Node["kind"], rest: Partial<Node> = {}): Node {
   const { address, module, manifest } = declaration;

@@ -1,8 +1,8 @@
-import type { Fault } from "../../lifecycle/Fault.ts";
 import { Instance } from "../../lifecycle/Instance.ts";
 import { readDataSource } from "../../lifecycle/loadObject.ts";
 import { handedTo, type Stored } from "../../lifecycle/Stored.ts";
 import { subjectOf, type Subject } from "../../lifecycle/Subject.ts";
+import type { Fault } from "../../rules/Fault.ts";
 import { differences } from "../../values/differences.ts";
 import type { InputObject } from "../../values/Input.ts";
 import type { Path } from "../../values/Path.ts";

@@ -1,10 +1,10 @@
-import { fault, type Action, type Fault } from "../../lifecycle/Fault.ts";
 import { faultOf } from "../../lifecycle/faultOf.ts";
 import type { Plan } from "../../lifecycle/planChange.ts";
 import { planChanges } from "../../lifecycle/planChanges.ts";
 import { Refusal } from "../../lifecycle/Refusal.ts";
-import { ValueError } from "../../values/ValueError.ts";
+import { fault, type Action, type Fault } from "../../rules/Fault.ts";
 import type { Block } from "../../values/Schema.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import type { StateChange } from "./stateChanges.ts";
 
 /** How much an action would hurt. */

@@ -1,4 +1,4 @@
-import { UNIQUE } from "../../generate/unique.ts";
+import { UNIQUE } from "../../config/unique.ts";
 import { Instance } from "../../lifecycle/Instance.ts";
 import type { Replan } from "../../lifecycle/replan.ts";
 import type { Stored } from "../../lifecycle/Stored.ts";

@@ -1,8 +1,8 @@
-import { expandUnique, UNIQUE } from "../../generate/unique.ts";
-import type { Fault, Violation } from "../../lifecycle/Fault.ts";
+import { expandUnique, UNIQUE } from "../../config/unique.ts";
 import { Instance } from "../../lifecycle/Instance.ts";
 import { handedTo, writeJson, type Stored } from "../../lifecycle/Stored.ts";
 import type { Subject } from "../../lifecycle/Subject.ts";
+import type { Fault, Violation } from "../../rules/Fault.ts";
 import { leavesOf } from "../../values/Input.ts";
 import { attributePath, valueAt } from "../../values/Path.ts";
 import { toConfig } from "../../values/toConfig.ts";

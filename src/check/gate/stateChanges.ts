@@ -1,5 +1,4 @@
-import type { Violation } from "../../lifecycle/Fault.ts";
-import { ValueError } from "../../values/ValueError.ts";
+import type { Violation } from "../../rules/Fault.ts";
 import { differences } from "../../values/differences.ts";
 import { equal } from "../../values/equal.ts";
 import { unescapeKey } from "../../values/escapeKey.ts";
@@ -8,6 +7,7 @@ import { nestedAt, type Block } from "../../values/Schema.ts";
 import { fromStateJson } from "../../values/stateJson.ts";
 import type { ObjectType, Type } from "../../values/Type.ts";
 import { isObject, unwrap, type Value } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { entryAt, outlineOf, type Outline } from "./outline.ts";
 
 /** The candidate's type, cut down to the attributes that the release has with the same type. */

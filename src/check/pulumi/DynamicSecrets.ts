@@ -1,4 +1,4 @@
-import { configsOf, mapInputs, type Case } from "../../generate/Case.ts";
+import { mapResourceInputs, resourceConfigs, type ResourceCase } from "../../config/ResourceCase.ts";
 import { Dice } from "../../generate/Dice.ts";
 import { defineBlock } from "../../provider/defineBlock.ts";
 import { fromStruct } from "../../pulumi/struct.ts";
@@ -50,9 +50,9 @@ export class DynamicSecrets {
   }
 
   /** The case with a variable in place of each secret. */
-  hide(sequence: Case): Case {
-    const { secrets } = this.begin(configsOf(sequence));
-    return mapInputs(
+  hide(sequence: ResourceCase): ResourceCase {
+    const { secrets } = this.begin(resourceConfigs(sequence));
+    return mapResourceInputs(
       sequence,
       variableNamer((leaf, path) => secrets.covers(leaf, this.block, path)),
     );

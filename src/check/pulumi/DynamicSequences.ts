@@ -1,10 +1,10 @@
 import type { Value as Drawn } from "fast-check";
-import type { Case, Step } from "../../generate/Case.ts";
+import type { ResourceCase, ResourceStep } from "../../config/ResourceCase.ts";
 import { Dice } from "../../generate/Dice.ts";
 import { allKnown } from "../../generate/Transitions.ts";
-import { fromStruct } from "../../pulumi/struct.ts";
-import type { Violation } from "../../lifecycle/Fault.ts";
 import { alike } from "../../pulumi/compare.ts";
+import { fromStruct } from "../../pulumi/struct.ts";
+import type { Violation } from "../../rules/Fault.ts";
 import { differences, type Difference } from "../../values/differences.ts";
 import { equal } from "../../values/equal.ts";
 import { formatValue } from "../../values/formatValue.ts";
@@ -19,7 +19,7 @@ const MAX_SHRINKS = 600;
 /** How many shrinks that make one kind of change are tried before the next kind gets its turn. */
 const SHRINKS_PER_KIND = 8;
 
-const apply = (config: InputObject): Step => ({ op: "apply", config });
+const apply = (config: InputObject): ResourceStep => ({ op: "apply", config });
 const changeOf = (from: InputObject, to: InputObject): string =>
   JSON.stringify(differences(allKnown(from), allKnown(to)));
 
@@ -43,7 +43,7 @@ export class DynamicSequences {
     this.#dice = new Dice(options.seed);
   }
 
-  next(): Case {
+  next(): ResourceCase {
     const dice = this.#dice;
     const configs = [this.#draw()];
     for (let more = 1 + dice.below(3); more > 0; more--) {
@@ -51,7 +51,7 @@ export class DynamicSequences {
       configs.push(near || this.#draw());
     }
     if (dice.chance(0.5)) configs.reverse();
-    const steps = configs.flatMap((config): Step[] => {
+    const steps = configs.flatMap((config): ResourceStep[] => {
       const unknown = dice.chance(0.3) ? dice.pick(this.#options.unknowns ?? []) : undefined;
       const step = apply(this.#config(this.#origins.get(config) as Drawn<unknown>, unknown ? [unknown] : []));
       return [
@@ -64,7 +64,7 @@ export class DynamicSequences {
   }
 
   /** Simpler sequences, boldest first. */
-  *shrink(sequence: Case): Iterable<Case> {
+  *shrink(sequence: ResourceCase): Iterable<ResourceCase> {
     const { steps } = sequence;
     for (let index = 0; index < steps.length && steps.length > 1; index++)
       yield { ...sequence, steps: steps.toSpliced(index, 1) };

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { configsOf, mapInputs, type Case } from "../../generate/Case.ts";
-import { expandUnique, uniquePrefix } from "../../generate/unique.ts";
-import type { Fault } from "../../lifecycle/Fault.ts";
+import { mapResourceInputs, resourceConfigs, type ResourceCase } from "../../config/ResourceCase.ts";
+import { expandUnique, uniquePrefix } from "../../config/unique.ts";
 import { Deadlines } from "../../provider/Deadlines.ts";
 import type { RequestOf } from "../../provider/Provider.ts";
 import { ProviderFailure } from "../../provider/ProviderFailure.ts";
@@ -9,6 +8,7 @@ import { watchCall } from "../../provider/watchCall.ts";
 import type { DynamicCall, DynamicMethod } from "../../pulumi/DynamicCall.ts";
 import { host } from "../../pulumi/host.ts";
 import { withLiveTwin } from "../../pulumi/withLiveTwin.ts";
+import type { Fault } from "../../rules/Fault.ts";
 import { CallRecord, UnmatchedCall } from "../../shadow/CallRecord.ts";
 import type { ShadowError } from "../../shadow/ShadowError.ts";
 import type { Input } from "../../values/Input.ts";
@@ -56,15 +56,15 @@ export class DynamicTrials {
     return this.#harness.limits.stopped !== undefined || this.#leaks >= MAX_LEAKS;
   }
 
-  async run(sequence: Case): Promise<Trial> {
+  async run(sequence: ResourceCase): Promise<Trial> {
     // A provider that never waits for anything would keep signals and timers out.
     await nextTurn();
     const { name, provider, remote = false } = this.#options;
     const prefix = uniquePrefix();
-    const resolved = mapInputs(sequence, (input) =>
+    const resolved = mapResourceInputs(sequence, (input) =>
       resolveVariables(expandUnique(input, prefix), (value) => this.#harness.secrets.add(value)),
     );
-    const { secrets, learn } = this.#hidden.begin(configsOf(resolved));
+    const { secrets, learn } = this.#hidden.begin(resourceConfigs(resolved));
     const [errors, masked, unanswered] = [[] as ShadowError[], new Set<string>(), [] as ValueObject[]];
     const counts = { applies: 0, creates: 0 };
 

@@ -1,12 +1,12 @@
-import type { Case } from "../../generate/Case.ts";
+import type { ResourceCase } from "../../config/ResourceCase.ts";
 import { allKnown } from "../../generate/Transitions.ts";
-import { fault, Halt, type Fault } from "../../lifecycle/Fault.ts";
 import { errorDiagnostic } from "../../provider/Provider.ts";
 import { changeFaults, type Change, type References } from "../../pulumi/changeFaults.ts";
 import { changedInputs } from "../../pulumi/compare.ts";
 import { Declined, Deployment, type Resource } from "../../pulumi/Deployment.ts";
 import type { DynamicCall } from "../../pulumi/DynamicCall.ts";
 import { perpetualDiff, refreshFaults } from "../../pulumi/settledFaults.ts";
+import { fault, Halt, type Fault } from "../../rules/Fault.ts";
 import type { InputObject } from "../../values/Input.ts";
 import { messageOf } from "../../values/UsageError.ts";
 import { hasUnknown, isUnknown, type ValueObject } from "../../values/Value.ts";
@@ -30,7 +30,7 @@ export class DynamicWalk {
     this.#remote = remote;
   }
 
-  async run({ steps }: Case): Promise<void> {
+  async run({ steps }: ResourceCase): Promise<void> {
     try {
       await this.#attempt(async () => {
         for (const step of steps) {

@@ -1,5 +1,5 @@
+import type { ResourceCase } from "../../config/ResourceCase.ts";
 import { checkShape } from "../../files/checkShape.ts";
-import type { Case } from "../../generate/Case.ts";
 import { readCases, type NamedCase } from "../../generate/readCase.ts";
 import { UsageError } from "../../values/UsageError.ts";
 import { readBaseline } from "../baseline.ts";
@@ -72,7 +72,7 @@ async function check(harness: Harness, options: Settled, cases: NamedCase[]): Pr
   const investigator = new Investigator(trials, overtime);
   let hangs = 0;
 
-  async function run(sequence: () => Case, generator?: Steering): Promise<Trial | undefined> {
+  async function run(sequence: () => ResourceCase, generator?: Steering): Promise<Trial | undefined> {
     const reasons = {
       "it was interrupted": harness.limits.stopped === "interrupted",
       "the limit on applies was reached": harness.limits.stopped === "applies",
@@ -101,7 +101,11 @@ async function check(harness: Harness, options: Settled, cases: NamedCase[]): Pr
   if (!options.cases) {
     const sequences = new DynamicSequences(options);
     // The user's arbitrary cannot be steered, so a finding that comes again is only counted.
-    const generator = { shrink: (sequence: Case) => sequences.shrink(sequence), avoid() {}, explains: () => true };
+    const generator = {
+      shrink: (sequence: ResourceCase) => sequences.shrink(sequence),
+      avoid() {},
+      explains: () => true,
+    };
     for (let left = options.runs ?? DEFAULT_RUNS; left > 0; left--)
       if (!(await run(() => sequences.next(), generator))) break;
     report.coverage = tally.coverage(options.unknowns ?? []);

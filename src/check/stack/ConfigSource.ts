@@ -1,13 +1,13 @@
-import { configsOf, type Case } from "../../generate/Case.ts";
+import { resourceConfigs, type ResourceCase } from "../../config/ResourceCase.ts";
 import { withoutCost } from "../../generate/costly.ts";
 import { createGenerator } from "../../generate/createGenerator.ts";
 import type { Generator, GeneratorOptions } from "../../generate/Generator.ts";
+import type { Diagnostic } from "../../provider/Provider.ts";
 import { blockOf } from "../../stack/blockOf.ts";
 import { expressionsIn } from "../../stack/expressions.ts";
 import type { Node } from "../../stack/Graph.ts";
 import { equal } from "../../values/equal.ts";
 import type { InputObject } from "../../values/Input.ts";
-import type { Diagnostic } from "../../provider/Provider.ts";
 import { holdsSecret } from "./shownBlocks.ts";
 
 /** Generated configs of one resource, each as the attributes in which it differs from the manifest's. */
@@ -47,9 +47,9 @@ export class ConfigSource {
   async next(): Promise<Changes> {
     const sequence = await this.#generator.next();
     if (!sequence) return { list: [], observe() {} };
-    const asked = configsOf(sequence).map((config) => this.#changesOf(config));
+    const asked = resourceConfigs(sequence).map((config) => this.#changesOf(config));
     // A large value may rightly take long, which only a check of the type alone can tell from a hang.
-    const list = configsOf(withoutCost(this.#toCase(asked)));
+    const list = resourceConfigs(withoutCost(this.#toCase(asked)));
     const steps = sequence.steps.flatMap((step, index) => ("config" in step ? [index] : []));
     const observe = (all: Diagnostic[][]): void => {
       const results = all
@@ -63,7 +63,7 @@ export class ConfigSource {
   /** The same attributes with simpler values. */
   *simpler(changes: InputObject): Iterable<InputObject> {
     for (const candidate of this.#generator.shrink(this.#toCase([this.#whole(changes)]))) {
-      const own = this.#changesOf(configsOf(candidate)[0] as InputObject);
+      const own = this.#changesOf(resourceConfigs(candidate)[0] as InputObject);
       if (Object.keys(own).every((name) => name in changes)) yield own;
     }
   }
@@ -77,7 +77,7 @@ export class ConfigSource {
     return Object.fromEntries(Object.entries({ ...this.#base, ...changes }).filter(([, value]) => value !== null));
   }
 
-  #toCase(configs: InputObject[]): Case {
+  #toCase(configs: InputObject[]): ResourceCase {
     return { format: 1, resource: this.#node.type, steps: configs.map((config) => ({ op: "apply", config })) };
   }
 

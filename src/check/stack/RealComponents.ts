@@ -1,8 +1,8 @@
-import type { Fault } from "../../lifecycle/Fault.ts";
 import { forwardCalls, invoke } from "../../provider/forwardCalls.ts";
 import { errorsIn, type Calls, type Provider } from "../../provider/Provider.ts";
 import type { Provisioner } from "../../provider/Provisioner.ts";
 import { Scratch } from "../../provider/Scratch.ts";
+import type { Fault } from "../../rules/Fault.ts";
 import type { Components } from "../../shadow/ComponentFactory.ts";
 import { liveTwin } from "../../shadow/liveTwin.ts";
 import type { Twinned } from "../../shadow/Pair.ts";

@@ -1,6 +1,6 @@
+import { uniquePrefix } from "../../config/unique.ts";
 import { Dice } from "../../generate/Dice.ts";
 import { allKnown } from "../../generate/Transitions.ts";
-import { uniquePrefix } from "../../generate/unique.ts";
 import { Instance } from "../../lifecycle/Instance.ts";
 import { subjectOf } from "../../lifecycle/Subject.ts";
 import { errorDiagnostic, type Diagnostic } from "../../provider/Provider.ts";

@@ -1,4 +1,4 @@
-import { uniquePrefix } from "../../generate/unique.ts";
+import { uniquePrefix } from "../../config/unique.ts";
 import { ComponentFactory } from "../../shadow/ComponentFactory.ts";
 import type { Node } from "../../stack/Graph.ts";
 import { Itinerary } from "../../stack/Itinerary.ts";

@@ -1,4 +1,4 @@
-import { expandUnique, UNIQUE } from "../../generate/unique.ts";
+import { expandUnique, UNIQUE } from "../../config/unique.ts";
 import { errorDiagnostic, type Diagnostic } from "../../provider/Provider.ts";
 import { alterGraph } from "../../stack/alterGraph.ts";
 import { blockOf } from "../../stack/blockOf.ts";

@@ -1,14 +1,14 @@
-import { UNIQUE } from "../../generate/unique.ts";
+import { UNIQUE } from "../../config/unique.ts";
 import { plugin } from "../../plugin/plugin.ts";
 import { mistake, type Declaration } from "../../stack/Declaration.ts";
 import type { ManifestOf } from "../../stack/Manifest.ts";
 import { asText, Scope, type Constants } from "../../stack/Scope.ts";
-import { ValueError } from "../../values/ValueError.ts";
 import { toInput, type InputObject } from "../../values/Input.ts";
 import type { Path } from "../../values/Path.ts";
 import { toConfig } from "../../values/toConfig.ts";
 import { UsageError } from "../../values/UsageError.ts";
 import type { Value } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import type { Harness, Setup } from "../Harness.ts";
 import type { StackProvider } from "./StackOptions.ts";
 

@@ -1,8 +1,8 @@
+import { parseAddress } from "../../config/parseAddress.ts";
 import { blockOf, typeAt } from "../../stack/blockOf.ts";
 import type { Expression } from "../../stack/expressions.ts";
 import type { Graph, Node } from "../../stack/Graph.ts";
 import { expressionsOf } from "../../stack/linkGraph.ts";
-import { parseAddress } from "../../stack/parseAddress.ts";
 import type { Path } from "../../values/Path.ts";
 import { nestedAt, type Attribute, type Block } from "../../values/Schema.ts";
 import { hasFlag } from "../../values/visitAttributes.ts";

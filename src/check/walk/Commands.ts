@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { fault, Halt, type Fault } from "../../lifecycle/Fault.ts";
 import { Instance } from "../../lifecycle/Instance.ts";
 import type { Plan } from "../../lifecycle/planChange.ts";
 import { Refusal } from "../../lifecycle/Refusal.ts";
 import { perpetualDiff, replan, type Replan } from "../../lifecycle/replan.ts";
 import { handedTo, type Stored } from "../../lifecycle/Stored.ts";
 import { subjectOf } from "../../lifecycle/Subject.ts";
+import { fault, Halt, type Fault } from "../../rules/Fault.ts";
 import type { ValueObject } from "../../values/Value.ts";
 import type { Setting, Side } from "./Setting.ts";
 

@@ -1,6 +1,6 @@
-import type { Fault } from "../../lifecycle/Fault.ts";
 import type { Instance } from "../../lifecycle/Instance.ts";
 import type { ProviderCalls } from "../../provider/Provider.ts";
+import type { Fault } from "../../rules/Fault.ts";
 import type { InputObject } from "../../values/Input.ts";
 import type { ProviderSchema } from "../../values/Schema.ts";
 import type { TypeOptions } from "../CheckOptions.ts";

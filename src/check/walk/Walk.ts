@@ -1,18 +1,18 @@
-import type { Step } from "../../generate/Case.ts";
+import type { ResourceStep } from "../../config/ResourceCase.ts";
 import type { StepResult } from "../../generate/Generator.ts";
-import { fault, type Fault } from "../../lifecycle/Fault.ts";
 import { faultOf } from "../../lifecycle/faultOf.ts";
 import { readDataSource } from "../../lifecycle/loadObject.ts";
 import { Refusal, type Stage } from "../../lifecycle/Refusal.ts";
 import { perpetualDiff } from "../../lifecycle/replan.ts";
 import { errorDiagnostic } from "../../provider/Provider.ts";
-import { ValueError } from "../../values/ValueError.ts";
+import { fault, type Fault } from "../../rules/Fault.ts";
 import { copy } from "../../values/copy.ts";
 import { equal } from "../../values/equal.ts";
 import type { InputObject } from "../../values/Input.ts";
 import { toConfig } from "../../values/toConfig.ts";
 import { messageOf, UsageError } from "../../values/UsageError.ts";
 import { hasUnknown, type ValueObject } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import type { InvariantContext, Snapshot } from "../CheckOptions.ts";
 import type { Observation } from "../gate/Observation.ts";
 import { checkImport, importIdOf } from "./checkImport.ts";
@@ -53,7 +53,7 @@ export class Walk {
     return this.#earlierRereads + this.#commands.rereads;
   }
 
-  async run(steps: Step[]): Promise<void> {
+  async run(steps: ResourceStep[]): Promise<void> {
     try {
       for (const step of [...steps, { op: "destroy" } as const]) {
         if (!this.#setting.validateOnly || "config" in step) await this.#take(step);
@@ -64,7 +64,7 @@ export class Walk {
     }
   }
 
-  async #take(step: Step): Promise<void> {
+  async #take(step: ResourceStep): Promise<void> {
     switch (step.op) {
       case "apply":
         return this.#withConfig(step.config, (config) => this.#apply(step.config, config, step.createBeforeDestroy));

@@ -1,8 +1,8 @@
-import { fault, type Fault } from "../../lifecycle/Fault.ts";
 import { Instance } from "../../lifecycle/Instance.ts";
 import { planChanges } from "../../lifecycle/planChanges.ts";
 import { Refusal } from "../../lifecycle/Refusal.ts";
 import type { Subject } from "../../lifecycle/Subject.ts";
+import { fault, type Fault } from "../../rules/Fault.ts";
 import { copy } from "../../values/copy.ts";
 import { formatValue } from "../../values/formatValue.ts";
 import { attributePath } from "../../values/Path.ts";

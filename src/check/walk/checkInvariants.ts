@@ -1,4 +1,4 @@
-import { fault, type Fault } from "../../lifecycle/Fault.ts";
+import { fault, type Fault } from "../../rules/Fault.ts";
 import { copy } from "../../values/copy.ts";
 import { messageOf } from "../../values/UsageError.ts";
 import type { InvariantContext, TypeOptions } from "../CheckOptions.ts";

@@ -1,13 +1,13 @@
 import type { Finding, ProviderInfo, Report } from "../../check/Report.ts";
-import { mapInputs, type Step } from "../../generate/Case.ts";
-import { expandUnique, uniquePrefix } from "../../generate/unique.ts";
+import { mapResourceInputs, type ResourceStep } from "../../config/ResourceCase.ts";
+import { expandUnique, uniquePrefix } from "../../config/unique.ts";
 import { makeBlock, schemaOf, type Block } from "../../values/Schema.ts";
 
 /** What it takes to stage one finding. */
 export interface Scene {
   finding: Finding;
   /** The steps up to the one that shows the fault, with a concrete prefix in their names. */
-  steps: Step[];
+  steps: ResourceStep[];
   real?: ProviderInfo;
   candidate?: ProviderInfo;
   /** The fault is in what the candidate makes of the release's last step. */
@@ -22,9 +22,9 @@ export interface Scene {
 
 /** Undefined if the finding has no case, or its provider no schema, as a Pulumi one. */
 export function sceneOf(report: Report, finding: Finding): Scene | undefined {
-  if (!finding.case) return undefined;
+  if (finding.case?.format !== 1) return undefined;
   const prefix = uniquePrefix();
-  const all = mapInputs(finding.case, (input) => expandUnique(input, prefix)).steps;
+  const all = mapResourceInputs(finding.case, (input) => expandUnique(input, prefix)).steps;
   const steps = all.slice(0, (finding.step ?? all.length) + 1);
   const releases = report.providers.filter(({ role }) => role === "real");
   const real = releases.find(({ name }) => name === finding.release) ?? releases[0];

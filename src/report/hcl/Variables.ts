@@ -1,4 +1,4 @@
-import { blockOf, quote } from "./syntax.ts";
+import { hclBlock, quote } from "../../config/hcl/syntax.ts";
 
 const RESERVED = /^(source|version|providers?|count|for_each|lifecycle|depends_on|locals)$/;
 
@@ -21,7 +21,7 @@ export class Variables {
       const base = wanted.replace(/[^\w]+/g, "_").replace(/^(?![a-z_])/i, "_");
       let name = RESERVED.test(base) ? `${base}_value` : base;
       for (let count = 2; this.names.includes(name); count++) name = `${base}_${count}`;
-      const declaration = blockOf(`variable "${name}"`, [
+      const declaration = hclBlock(`variable "${name}"`, [
         ...(description ? [["description", quote(description)] as [string, string]] : []),
         ["type", type],
         ["sensitive", "true"],

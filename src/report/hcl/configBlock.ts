@@ -1,9 +1,9 @@
+import { hclBlock, objectKey, quote, type Assignment } from "../../config/hcl/syntax.ts";
 import { unescapeKey } from "../../values/escapeKey.ts";
 import { isInputObject, markerOf, type Input } from "../../values/Input.ts";
 import type { Block, NestedBlock } from "../../values/Schema.ts";
 import { leastBody, writtenBlocks } from "../../values/toConfig.ts";
 import { expression, type Scope } from "./expression.ts";
-import { blockOf, objectKey, quote, type Assignment } from "./syntax.ts";
 
 /** A config as an HCL block, with nested blocks as blocks. `extra` blocks, such as `lifecycle`, come last. */
 export function configBlock(heading: string, block: Block, config: Input, scope: Scope, extra: string[] = []): string {
@@ -17,7 +17,7 @@ export function configBlock(heading: string, block: Block, config: Input, scope:
       assignments.push([objectKey(unescapeKey(name)), expression(input, position, scope)]);
     }
   }
-  return blockOf(heading, assignments, [...blocks, ...extra]);
+  return hclBlock(heading, assignments, [...blocks, ...extra]);
 }
 
 function nestedBlocks(key: string, nested: NestedBlock, input: Input, scope: Scope): string[] {
@@ -34,6 +34,6 @@ function nestedBlocks(key: string, nested: NestedBlock, input: Input, scope: Sco
   return bodies.map(([label, body]) => {
     const labels: Assignment[] = label === undefined ? [] : [["labels", `[${quote(unescapeKey(label))}]`]];
     const content = configBlock("content", nested.block, body, { variables: scope.variables });
-    return blockOf(`dynamic "${name}"`, [forEach, ...labels], [content]);
+    return hclBlock(`dynamic "${name}"`, [forEach, ...labels], [content]);
   });
 }

@@ -1,10 +1,10 @@
+import { objectKey, objectOf, quote, tupleOf, type Assignment } from "../../config/hcl/syntax.ts";
 import { unescapeKey } from "../../values/escapeKey.ts";
 import { isInputObject, markerOf, type Input, type InputObject } from "../../values/Input.ts";
 import { numberText, parseNumber } from "../../values/numbers.ts";
 import type { Nested } from "../../values/Schema.ts";
 import { hasDynamic, memberType, type Type } from "../../values/Type.ts";
 import { isNumber } from "../../values/Value.ts";
-import { objectKey, objectOf, quote, tupleOf, type Assignment } from "./syntax.ts";
 import type { Variables } from "./Variables.ts";
 
 export interface Scope {

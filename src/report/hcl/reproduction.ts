@@ -1,11 +1,11 @@
 import type { Finding, ProviderInfo, Report } from "../../check/Report.ts";
+import { fileOf, hclBlock, objectOf, quote } from "../../config/hcl/syntax.ts";
 import { bareType } from "../../values/Schema.ts";
 import { configBlock } from "./configBlock.ts";
 import { runScript, stepFile } from "./runScript.ts";
 import { sceneOf } from "./Scene.ts";
 import { scriptLibrary } from "./scriptLibrary.ts";
 import { writeSteps } from "./stepsHcl.ts";
-import { blockOf, fileOf, objectOf, quote } from "./syntax.ts";
 import { Variables } from "./Variables.ts";
 
 /** A recording has no executable either, but its release has one that the user can name. */
@@ -27,10 +27,10 @@ export function reproduction(report: Report, finding: Finding): Record<string, s
   const steps = writeSteps(scene, variables);
   const { config } = scene.real.schema ? scene.real : (scene.candidate ?? scene.real);
   const configured = !scene.validateOnly && Object.keys(config).length > 0;
-  const required = blockOf("required_providers", [[name, objectOf([["source", quote(source)]])]]);
+  const required = hclBlock("required_providers", [[name, objectOf([["source", quote(source)]])]]);
   const files: Record<string, string> = {
     "providers.tf": fileOf([
-      blockOf("terraform", [], [required]),
+      hclBlock("terraform", [], [required]),
       configured ? configBlock(`provider ${quote(name)}`, scene.providerBlock, config, { variables }) : "",
       ...variables.declarations,
     ]),

@@ -1,8 +1,8 @@
+import { hclBlock, objectOf, quote } from "../../config/hcl/syntax.ts";
 import { unescapeKey } from "../../values/escapeKey.ts";
 import type { InputObject } from "../../values/Input.ts";
 import { bareType, isDataSource, type Block } from "../../values/Schema.ts";
 import { configBlock } from "./configBlock.ts";
-import { blockOf, objectOf, quote } from "./syntax.ts";
 import type { Variables } from "./Variables.ts";
 
 export interface Declaration {
@@ -28,9 +28,9 @@ export function resourceHcl(declaration: Declaration, variables: Variables): str
     return `terraform_data.${unknowns}.output.${key}`;
   };
   const heading = `${isDataSource(type) ? "data" : "resource"} ${quote(bareType(type))} "${name}"`;
-  const lifecycle = createBeforeDestroy ? [blockOf("lifecycle", [["create_before_destroy", "true"]])] : [];
+  const lifecycle = createBeforeDestroy ? [hclBlock("lifecycle", [["create_before_destroy", "true"]])] : [];
   const own = configBlock(heading, block, config, { variables, defer: unknowns ? defer : undefined }, lifecycle);
   if (deferred.size === 0) return [own];
-  const source = blockOf(`resource "terraform_data" "${unknowns}"`, [["input", objectOf([...deferred])]]);
+  const source = hclBlock(`resource "terraform_data" "${unknowns}"`, [["input", objectOf([...deferred])]]);
   return [`# Its output is unknown until apply.\n${source}`, own];
 }

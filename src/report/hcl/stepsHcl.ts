@@ -1,15 +1,15 @@
 import type { Finding, Report } from "../../check/Report.ts";
-import type { Step } from "../../generate/Case.ts";
+import { escapeText, fileOf, hclBlock, type Assignment } from "../../config/hcl/syntax.ts";
+import type { ResourceStep } from "../../config/ResourceCase.ts";
 import { markerOf, type InputObject } from "../../values/Input.ts";
 import { hasFlag } from "../../values/visitAttributes.ts";
 import { expression } from "./expression.ts";
 import { resourceHcl } from "./resourceHcl.ts";
 import { sceneOf, type Scene } from "./Scene.ts";
-import { blockOf, escapeText, fileOf, type Assignment } from "./syntax.ts";
 import { Variables } from "./Variables.ts";
 
 export interface StepHcl {
-  step: Step;
+  step: ResourceStep;
   /** Unset for a step that changes no file, such as a refresh. An import's stands beside the last config. */
   hcl?: string;
   /** The same config with every value known, if that is another. */
@@ -42,12 +42,16 @@ export function writeSteps(scene: Scene, variables: Variables): StepHcl[] {
       ["id", importId(scene, step, variables)],
     ];
     const resource = resourceHcl({ ...common, name: "imported", config }, variables);
-    return { step, hcl: fileOf([...(scene.validateOnly ? [] : [blockOf("import", target)]), ...resource]) };
+    return { step, hcl: fileOf([...(scene.validateOnly ? [] : [hclBlock("import", target)]), ...resource]) };
   });
 }
 
 /** The CLI takes no sensitive value as an import ID. */
-function importId({ finding, importId: given }: Scene, { id }: Step & { op: "import" }, variables: Variables): string {
+function importId(
+  { finding, importId: given }: Scene,
+  { id }: ResourceStep & { op: "import" },
+  variables: Variables,
+): string {
   if (id !== undefined) {
     const text = expression(id, { name: "id", type: "string" }, { variables });
     return markerOf(id) === "$variable" || markerOf(id) === "$ref" ? `nonsensitive(${text})` : text;
@@ -70,7 +74,7 @@ function outputs({ finding, compared, blockAt }: Scene, index: number, variables
   if (!compared || finding.rule !== "shadow-mismatch" || finding.sides?.[1] !== "candidate") return [];
   const hidden = variables.names.length > 0 || hasFlag(blockAt(index), "sensitive");
   return [...new Set(finding.paths.map((path) => path.split(".")[0] as string))].map((name) =>
-    blockOf(`output "${name}"`, [
+    hclBlock(`output "${name}"`, [
       ["value", `${finding.resource}.this.${name}`],
       ...(hidden ? [["sensitive", "true"] as Assignment] : []),
     ]),

@@ -32,7 +32,7 @@ function detailsTable(details: Detail[], [left, right]: [string, string]): Marku
 
 function stepsList({ case: sequence, stack, step: at }: Finding): Content {
   if (stack) return markup`<pre>${printable(stack.steps.join("\n"))}</pre>`;
-  if (!sequence) return undefined;
+  if (sequence?.format !== 1) return undefined;
   const items = sequence.steps.map(
     (step, index) => markup`<li class="${index === at && "at"}"><code>${printable(formatStep(step))}</code>`,
   );

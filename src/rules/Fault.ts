@@ -1,31 +1,5 @@
 import type { Difference } from "../values/differences.ts";
-
-export const RULES = [
-  "crash",
-  "timeout",
-  "invalid-plan",
-  "inconsistent-final-plan",
-  "inconsistent-result",
-  "invalid-object",
-  "unknown-refused",
-  "perpetual-diff",
-  "provider-error",
-  "import-diff",
-  "drift-missed",
-  "destroy-incomplete",
-  "invariant",
-  "upgrade-error",
-  "upgrade-diff",
-  "schema-change",
-  "shadow-mismatch",
-  "argument-mutation",
-  "never-created",
-  "leak",
-  "stack-error",
-  "expectation",
-] as const;
-
-export type Rule = (typeof RULES)[number] | `pulumi-${string}`;
+import { RULES, type Rule } from "./RULES.ts";
 
 export type Action = "no-op" | "create" | "update" | "replace";
 
@@ -65,7 +39,7 @@ export class Halt extends Error {
   }
 }
 
-/** An error-level fault. */
+/** A fault of its rule's usual severity. */
 export function fault(rule: Rule, message: string, rest: Partial<Fault> = {}): Fault {
-  return { rule, severity: "error", message, violations: [], ...rest };
+  return { rule, severity: RULES[rule].severity, message, violations: [], ...rest };
 }

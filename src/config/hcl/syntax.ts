@@ -63,7 +63,7 @@ export function objectOf(entries: Assignment[]): string {
 }
 
 /** A block with its arguments first, then its own blocks. */
-export function blockOf(heading: string, assignments: Assignment[], blocks: string[] = []): string {
+export function hclBlock(heading: string, assignments: Assignment[], blocks: string[] = []): string {
   const parts = [aligned(assignments).join("\n"), ...blocks].filter(Boolean);
   return parts.length === 0 ? `${heading} {}` : `${heading} {\n${indented([parts.join("\n\n")])}\n}`;
 }

@@ -1,6 +1,6 @@
 import type { Input, InputObject } from "../values/Input.ts";
 
-export type Step =
+export type ResourceStep =
   /** Plans and applies a config: a create, an update or a replacement, as the provider decides. */
   | { op: "apply"; config: InputObject; createBeforeDestroy?: boolean }
   /** Reads a data source. */
@@ -14,17 +14,17 @@ export type Step =
   | { op: "handover" }
   | { op: "destroy" };
 
-/** One sequence as plain data. Teardown is implied. */
-export interface Case {
+/** A case of one resource or data source, in the short form of format 1. Teardown is implied. */
+export interface ResourceCase {
   format: 1;
   /** A resource type, or `data.TYPE`. */
   resource: string;
-  steps: Step[];
+  steps: ResourceStep[];
 }
 
 /** The case with each config, and each import ID, replaced. */
-export function mapInputs(sequence: Case, replace: (input: Input) => Input): Case {
-  const steps = sequence.steps.map((step): Step => {
+export function mapResourceInputs(sequence: ResourceCase, replace: (input: Input) => Input): ResourceCase {
+  const steps = sequence.steps.map((step): ResourceStep => {
     const mapped = "config" in step && step.config ? { ...step, config: replace(step.config) as InputObject } : step;
     return mapped.op === "import" && mapped.id !== undefined ? { ...mapped, id: replace(mapped.id) } : mapped;
   });
@@ -32,6 +32,6 @@ export function mapInputs(sequence: Case, replace: (input: Input) => Input): Cas
 }
 
 /** The configs of a case, in order. */
-export function configsOf(sequence: Case): InputObject[] {
+export function resourceConfigs(sequence: ResourceCase): InputObject[] {
   return sequence.steps.flatMap((step) => ("config" in step && step.config ? [step.config] : []));
 }
