@@ -6,8 +6,8 @@ import { providerBinary } from "../specs/support/binaries.ts";
 import { startJsonServer } from "../specs/support/startJsonServer.ts";
 import { startPostgres } from "../specs/support/startPostgres.ts";
 import { resourceConfigs } from "../src/config/ResourceCase.ts";
-import { allKnown } from "../src/generate/Transitions.ts";
 import { checkProvider, plugin } from "../src/index.ts";
+import { allKnown } from "../src/values/allKnown.ts";
 
 const { values: flags, positionals: filters } = parseArgs({
   options: { seeds: { type: "string", default: "1,2,3" }, verbose: { type: "boolean" } },

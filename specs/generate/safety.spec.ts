@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { UNIQUE } from "../../src/config/unique.ts";
-import { hasLiteralName } from "../../src/generate/hasLiteralName.ts";
+import { hasLiteralName } from "../../src/constraints/hasLiteralName.ts";
 import { leavesOf } from "../../src/values/Input.ts";
 import { configsIn, error, harness, optional, required } from "./support.ts";
 

@@ -78,7 +78,7 @@ test("a data source is only read, with known values", async () => {
   expect(configsIn(cases)).toContainEqual({ query: "" });
 });
 
-describe("the sweep reaches", async () => {
+describe("the boundary pass reaches", async () => {
   const schema = {
     attributes: {
       min: required("number"),

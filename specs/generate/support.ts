@@ -1,9 +1,9 @@
 import { resourceConfigs } from "../../src/config/ResourceCase.ts";
 import { expandUnique } from "../../src/config/unique.ts";
 import { createGenerator } from "../../src/generate/createGenerator.ts";
-import { allKnown } from "../../src/generate/Transitions.ts";
 import { configErrors } from "../../src/provider/configErrors.ts";
 import { defineBlock } from "../../src/provider/defineBlock.ts";
+import { allKnown } from "../../src/values/allKnown.ts";
 import { mapLeaves } from "../../src/values/Input.ts";
 import { toConfig } from "../../src/values/toConfig.ts";
 

@@ -1,4 +1,4 @@
-import { Dice } from "../../src/generate/Dice.ts";
+import { Dice } from "../../src/constraints/Dice.ts";
 import { copy } from "../../src/values/copy.ts";
 import { equal } from "../../src/values/equal.ts";
 import { mapObject } from "../../src/values/mapObject.ts";

@@ -1,4 +1,4 @@
-import { Dice } from "../../src/generate/Dice.ts";
+import { Dice } from "../../src/constraints/Dice.ts";
 import { drawBlock } from "./drawBlock.ts";
 import { drawConfig, editConfig, knownConfig } from "./drawConfig.ts";
 

@@ -1,5 +1,5 @@
 import type { StoredCase } from "../config/storedCase.ts";
-import type { Coverage } from "../generate/Generator.ts";
+import type { Coverage } from "../generate/Coverage.ts";
 import type { Action } from "../rules/Fault.ts";
 import type { Rule } from "../rules/RULES.ts";
 import type { StackCase } from "../stack/StackCase.ts";

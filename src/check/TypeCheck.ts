@@ -1,7 +1,7 @@
 import { mapResourceInputs, type ResourceCase } from "../config/ResourceCase.ts";
+import { hasLiteralName } from "../constraints/hasLiteralName.ts";
 import { isCostly } from "../generate/costly.ts";
 import type { Generator } from "../generate/Generator.ts";
-import { hasLiteralName } from "../generate/hasLiteralName.ts";
 import type { NamedCase } from "../generate/readCase.ts";
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import { isDataSource, schemaOf, type Block } from "../values/Schema.ts";

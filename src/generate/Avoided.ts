@@ -1,19 +1,19 @@
 import { resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
 import { UNIQUE } from "../config/unique.ts";
+import { ordinaryLeaves } from "../constraints/leafValues.ts";
+import { entriesOf, filledIn, known } from "../constraints/places.ts";
+import { isRequired } from "../constraints/safety.ts";
+import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
 import { compareNumbers, numberText } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
-import { tameLeaves } from "./leafValues.ts";
-import { entriesOf, filledIn, known } from "./places.ts";
-import { isRequired } from "./safety.ts";
-import type { Slot } from "./Slot.ts";
 import { transitionsBetween } from "./Transitions.ts";
 
 const MAGNITUDES = [10, 64, 1000, 1e6, 2 ** 31, 2 ** 53];
 const OTHER = "another ordinary value";
 const MAX_PATTERNS = 200;
-/** How many probes of the sweep may go where merely setting or changing an attribute was at fault. */
+/** How many probes of the boundary pass may go where merely setting or changing an attribute was at fault. */
 const PASSES = 4;
 
 interface Pattern {
@@ -33,28 +33,28 @@ function textTraits(text: string): string[] {
 }
 
 /** What is remarkable about a value, in terms wide enough to cover its like. */
-function traitsOf(slot: Slot, value: Input): string[] {
+function traitsOf(part: SchemaPart, value: Input): string[] {
   if (value === null) return ["null"];
-  if (!slot.isLeaf) return slot.isCollection ? ([["empty"], []][entriesOf(value).length] ?? ["several"]) : [];
+  if (!part.isLeaf) return part.isCollection ? ([["empty"], []][entriesOf(value).length] ?? ["several"]) : [];
   if (typeof value === "boolean") return [String(value)];
-  const [first = null, second] = tameLeaves(slot);
+  const [first = null, second] = ordinaryLeaves(part);
   if (equal(value, first)) return [];
-  if (equal(value, second) && !slot.facts.options) return [OTHER];
+  if (equal(value, second) && !part.facts.options) return [OTHER];
   let traits: string[] = [];
   if (isNumber(value)) {
     traits = MAGNITUDES.filter((size) => compareNumbers(value, size) >= 0 || compareNumbers(value, -size) <= 0).map(
       (size) => `>${size}`,
     );
     traits.push(...(numberText(value).match(/[-.]/g) ?? []));
-  } else if (typeof value === "string" && !slot.facts.options) {
+  } else if (typeof value === "string" && !part.facts.options) {
     const usual = textTraits(String(first));
     traits = textTraits(value).filter((trait) => !usual.includes(trait));
   }
   return traits.length > 0 ? traits : [JSON.stringify(value)];
 }
 
-/** Everything in which a case differs from the tamest one. Features of values hold a `=`. */
-function featuresOf(root: Slot, sequence: ResourceCase): Set<string> {
+/** Everything in which a case differs from the most ordinary one. Features of values hold a `=`. */
+function featuresOf(root: SchemaPart, sequence: ResourceCase): Set<string> {
   const features = new Set<string>();
   for (const step of sequence.steps) {
     if (step.op === "import" || step.op === "handover") features.add(step.op);
@@ -63,14 +63,14 @@ function featuresOf(root: Slot, sequence: ResourceCase): Set<string> {
   }
   let before: InputObject | undefined;
   for (const config of resourceConfigs(sequence)) {
-    for (const { slot, value } of filledIn(root, config)) {
-      if (slot.isField && !isRequired(slot)) features.add(slot.path);
-      if (slot.fixed === undefined)
-        for (const trait of traitsOf(slot, known(value))) features.add(`${slot.path}=${trait}`);
+    for (const { part, value } of filledIn(root, config)) {
+      if (part.isField && !isRequired(part)) features.add(part.path);
+      if (part.fixed === undefined)
+        for (const trait of traitsOf(part, known(value))) features.add(`${part.path}=${trait}`);
     }
-    for (const [slot, transition] of transitionsBetween(root, before, config)) {
-      if (transition === "unknown") features.add(`${slot.path} unknown`);
-      if (before) features.add(`${slot.path} ${transition} on update`);
+    for (const [part, transition] of transitionsBetween(root, before, config)) {
+      if (transition === "unknown") features.add(`${part.path} unknown`);
+      if (before) features.add(`${part.path} ${transition} on update`);
     }
     before = config;
   }
@@ -79,15 +79,15 @@ function featuresOf(root: Slot, sequence: ResourceCase): Set<string> {
 
 /** The faults found so far, each as the features of its shrunk case. A case with them all would only find it again. */
 export class Avoided {
-  readonly #root: Slot;
+  readonly #root: SchemaPart;
   readonly #patterns = new Map<string, Pattern>();
 
-  constructor(root: Slot) {
+  constructor(root: SchemaPart) {
     this.#root = root;
   }
 
-  /** With `culprits`, only the values of those slots count. */
-  add(sequence: ResourceCase, culprits?: Slot[]): void {
+  /** With `culprits`, only the values of those parts count. */
+  add(sequence: ResourceCase, culprits?: SchemaPart[]): void {
     const all = featuresOf(this.#root, sequence);
     for (const feature of all) if (culprits?.every(({ path }) => !feature.startsWith(`${path}=`))) all.delete(feature);
     // A change needs some second value, and any will do.
@@ -108,7 +108,7 @@ export class Avoided {
     const matches = this.#matches(sequence);
     if (matches.length === 0) return false;
     if (!matches.every(({ isBroad }) => isBroad)) return true;
-    if (!probe) return !this.#root.setting.dice.chance(0.05);
+    if (!probe) return !this.#root.context.dice.chance(0.05);
     if (matches.some(({ passes }) => passes === 0)) return true;
     for (const match of matches) match.passes--;
     return false;

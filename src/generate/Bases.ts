@@ -1,9 +1,9 @@
+import { ordinaryValue } from "../constraints/ordinaryValue.ts";
+import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import type { Diagnostic } from "../provider/Provider.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { Repairer } from "./Repairer.ts";
-import type { Slot } from "./Slot.ts";
-import { tameValue } from "./tameValue.ts";
 
 /** Validations spent on finding a first accepted config. */
 const SEARCH_ROUNDS = 150;
@@ -13,9 +13,9 @@ const MAX_WAITING = 4;
 
 /** The accepted configs that sequences start from: the user's examples, or else the smallest that can be found. */
 export class Bases {
-  /** The one that the sweep varies. Undefined if nothing is accepted. */
+  /** The one that the boundary pass varies. Undefined if nothing is accepted. */
   main: InputObject | undefined;
-  readonly #root: Slot;
+  readonly #root: SchemaPart;
   readonly #repairer: Repairer;
   readonly #drafts: InputObject[];
   readonly #accepted: InputObject[] = [];
@@ -23,18 +23,18 @@ export class Bases {
   #guessed = 0;
   #state: "untried" | "failing" | "working" = "untried";
 
-  constructor(root: Slot, repairer: Repairer, examples: InputObject[]) {
+  constructor(root: SchemaPart, repairer: Repairer, examples: InputObject[]) {
     this.#root = root;
     this.#repairer = repairer;
-    const smallest = tameValue(root) as InputObject | undefined;
+    const smallest = ordinaryValue(root) as InputObject | undefined;
     // With no safe value for something required, validation says what it is.
     const partial = (): InputObject =>
       Object.fromEntries(
         root.members
           .filter(({ required }) => required)
-          .flatMap((slot) => {
-            const value = tameValue(slot);
-            return value === undefined ? [] : [[slot.key, value]];
+          .flatMap((part) => {
+            const value = ordinaryValue(part);
+            return value === undefined ? [] : [[part.key, value]];
           }),
       );
     this.#drafts = examples.length > 0 ? [...examples] : [smallest ?? partial()];
@@ -58,7 +58,7 @@ export class Bases {
   }
 
   any(): InputObject {
-    return (this.#accepted.length > 1 ? this.#root.setting.dice.pick(this.#accepted) : this.main) as InputObject;
+    return (this.#accepted.length > 1 ? this.#root.context.dice.pick(this.#accepted) : this.main) as InputObject;
   }
 
   /** Notes that a config was created. True if it takes the place of a main config that could not be. */

@@ -4,6 +4,7 @@ import type { Diagnostic } from "../provider/Provider.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
 import type { Value } from "../values/Value.ts";
+import type { Coverage } from "./Coverage.ts";
 
 /** What a user knows about the configs of one type. */
 export interface Hints {
@@ -37,15 +38,6 @@ export interface StepResult {
   errors: Diagnostic[];
   /** The object or data that the provider returned, with sensitive attributes null. Null if it refused. */
   state: Value;
-}
-
-export type Transition = "set" | "change" | "unset" | "unknown";
-
-export interface Coverage {
-  /** How often each transition that an attribute or block can make was exercised, by attribute path. */
-  attributes: Record<string, Partial<Record<Transition, number>>>;
-  /** The commonest rejection, and the override that would help with it. */
-  rejection?: { message: string; path: string; override: string };
 }
 
 /** Makes the sequences of one type. Given one seed and the same answers in the same order, it makes the same ones. */

@@ -1,32 +1,32 @@
+import { amend } from "../constraints/amend.ts";
+import { ordinaryLeaves } from "../constraints/leafValues.ts";
+import { locateDiagnostic, type LocatedDiagnostic } from "../constraints/locateDiagnostic.ts";
+import { isOpen, ordinaryValue, put } from "../constraints/ordinaryValue.ts";
+import { filledIn, getAt, type ConfigPlace, type Filled } from "../constraints/places.ts";
+import { Relations } from "../constraints/Relations.ts";
+import { roleOf } from "../constraints/roleOf.ts";
+import { isRequired } from "../constraints/safety.ts";
+import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import type { Diagnostic } from "../provider/Provider.ts";
 import { isInputObject, type InputObject } from "../values/Input.ts";
-import { amend } from "./amend.ts";
-import { readComplaint, type Complaint } from "./Complaint.ts";
-import type { Coverage } from "./Generator.ts";
-import { tameLeaves } from "./leafValues.ts";
-import { filledIn, getAt, type Filled, type Place } from "./places.ts";
-import { Relations } from "./Relations.ts";
-import { roleOf } from "./roleOf.ts";
-import { isRequired } from "./safety.ts";
-import type { Slot } from "./Slot.ts";
-import { isOpen, put, tameValue } from "./tameValue.ts";
+import type { Coverage } from "./Coverage.ts";
 
 const MAX_ACCEPTED = 1000;
 const MAX_REJECTIONS = 100;
 const MAX_BLIND = 50;
 
-type Rejection = NonNullable<Coverage["rejection"]> & { count: number };
+type CountedRejection = NonNullable<Coverage["rejection"]> & { count: number };
 
 /** Turns configs into ones that the provider accepts, and learns from each refusal. */
 export class Repairer {
   readonly relations = new Relations();
-  readonly #root: Slot;
+  readonly #root: SchemaPart;
   readonly #type: string;
   readonly #validate: (config: InputObject) => Promise<Diagnostic[]>;
   readonly #accepted = new Set<string>();
-  readonly #rejections = new Map<string, Rejection>();
+  readonly #rejections = new Map<string, CountedRejection>();
 
-  constructor(root: Slot, type: string, validate: (config: InputObject) => Promise<Diagnostic[]>) {
+  constructor(root: SchemaPart, type: string, validate: (config: InputObject) => Promise<Diagnostic[]>) {
     this.#root = root;
     this.#type = type;
     this.#validate = validate;
@@ -34,11 +34,11 @@ export class Repairer {
 
   /**
    * An accepted config close to `draft`, or undefined if `rounds` validations find none. Other attributes give way to
-   * those at the places in `keep`. With `guess`, a complaint that is not understood is met by trial and error.
+   * those at the places in `keep`. With `guess`, a diagnostic that is not understood is met by trial and error.
    */
   async repair(
     draft: InputObject,
-    { keep = [] as Place[], rounds = 6, guess = false },
+    { keep = [] as ConfigPlace[], rounds = 6, guess = false },
   ): Promise<InputObject | undefined> {
     const tried = new Map<string, Diagnostic[]>();
     let [config, blind] = [draft, 0];
@@ -52,7 +52,7 @@ export class Repairer {
         // Each crash costs a new process.
         blind += earlier.some(({ summary }) => /panic|crash/i.test(summary)) ? 10 : 1;
         if (blind > MAX_BLIND) return undefined;
-        config = this.vary(config, this.#root.setting.dice.pick(earlier));
+        config = this.vary(config, this.#root.context.dice.pick(earlier));
         continue;
       }
       const errors = inFixedOrder(await this.#validate(config));
@@ -69,39 +69,39 @@ export class Repairer {
 
   /** Learns from the errors that a config met, and returns the config changed to meet them. */
   learn(config: InputObject, errors: Diagnostic[], validator: boolean): InputObject {
-    const complaints = inFixedOrder(errors).map((error) => readComplaint(this.#root, config, error));
-    return complaints.reduce((result, complaint) => {
-      this.#count(complaint);
-      const isRule = this.relations.learn(complaint, config) && this.relations.settle(config) !== config;
-      return isRule ? result : amend(result, complaint, validator);
+    const diagnostics = inFixedOrder(errors).map((error) => locateDiagnostic(this.#root, config, error));
+    return diagnostics.reduce((result, diagnostic) => {
+      this.#count(diagnostic);
+      const isRule = this.relations.learn(diagnostic, config) && this.relations.settle(config) !== config;
+      return isRule ? result : amend(result, diagnostic, validator);
     }, config);
   }
 
   /** The config with one blind change, made near what the error is about. */
   vary(config: InputObject, error?: Diagnostic): InputObject {
-    const { dice } = this.#root.setting;
-    const { subject, mentions = [] } = error ? readComplaint(this.#root, config, error) : {};
+    const { dice } = this.#root.context;
+    const { subject, mentions = [] } = error ? locateDiagnostic(this.#root, config, error) : {};
     const around = dice.chance(0.8) ? dice.pick([...mentions, ...(subject ? [subject] : [])]) : undefined;
-    const filled: Filled[] = [{ slot: this.#root, place: [], value: config }, ...filledIn(this.#root, config)];
-    const absent = filled.flatMap(({ slot, place, value }) =>
-      slot.kind === "object" && isInputObject(value)
-        ? slot.members
+    const filled: Filled[] = [{ part: this.#root, place: [], value: config }, ...filledIn(this.#root, config)];
+    const absent = filled.flatMap(({ part, place, value }) =>
+      part.kind === "object" && isInputObject(value)
+        ? part.members
             .filter((one) => !(one.key in value) && isOpen(one))
-            .map((one) => ({ slot: one, place: [...place, one.key] }))
+            .map((one) => ({ part: one, place: [...place, one.key] }))
         : [],
     );
-    const present = filled.filter(({ slot }) => slot.isLeaf || (slot.isField && !isRequired(slot)));
-    const within = <T extends { slot: Slot }>(all: T[]): T[] =>
-      all.filter(({ slot }) => (around ?? this.#root).holds(slot));
+    const present = filled.filter(({ part }) => part.isLeaf || (part.isField && !isRequired(part)));
+    const within = <T extends { part: SchemaPart }>(all: T[]): T[] =>
+      all.filter(({ part }) => (around ?? this.#root).holds(part));
     const pools = [within(absent), within(present)].filter((pool) => pool.length > 0);
-    const choice = dice.pick<Pick<Filled, "slot" | "place">>(dice.pick(pools) ?? absent);
+    const choice = dice.pick<Pick<Filled, "part" | "place">>(dice.pick(pools) ?? absent);
     if (!choice) return config;
-    const { slot, place } = choice;
-    if (getAt(config, place) === undefined) return put(config, slot, place, tameValue(slot));
-    if (slot.isField && !isRequired(slot) && (!slot.isLeaf || dice.chance(0.5)))
-      return put(config, slot, place, undefined);
-    const value = slot.isPinned ? tameValue(slot) : dice.pick(tameLeaves(slot));
-    return value === undefined ? config : put(config, slot, place, value);
+    const { part, place } = choice;
+    if (getAt(config, place) === undefined) return put(config, part, place, ordinaryValue(part));
+    if (part.isField && !isRequired(part) && (!part.isLeaf || dice.chance(0.5)))
+      return put(config, part, place, undefined);
+    const value = part.isPinned ? ordinaryValue(part) : dice.pick(ordinaryLeaves(part));
+    return value === undefined ? config : put(config, part, place, value);
   }
 
   /** The commonest rejection so far. */
@@ -110,8 +110,8 @@ export class Repairer {
     return commonest && { message: commonest.message, path: commonest.path, override: commonest.override };
   }
 
-  #count({ text, subject, suspects }: Complaint): void {
-    const blamed = subject ?? (suspects.length === 1 ? suspects[0]?.slot : undefined);
+  #count({ text, subject, suspects }: LocatedDiagnostic): void {
+    const blamed = subject ?? (suspects.length === 1 ? suspects[0]?.part : undefined);
     // An error that merely has the word "id" in it is no reason to tell the user to set that attribute.
     const path = blamed && !roleOf(blamed).reserved ? blamed.path : "";
     const key = path || text.replace(/".*?"|\d+/g, "").slice(0, 40);

@@ -1,35 +1,37 @@
 import { resourceConfigs, type ResourceCase, type ResourceStep } from "../config/ResourceCase.ts";
+import { isCostlyValue } from "../constraints/cheaper.ts";
+import { Dice } from "../constraints/Dice.ts";
+import { Memory } from "../constraints/Facts.ts";
+import { noteApplied, noteFailed, noteState } from "../constraints/learnFromRun.ts";
+import { filledIn, known } from "../constraints/places.ts";
+import { roleOf } from "../constraints/roleOf.ts";
+import { SchemaPart } from "../constraints/SchemaPart.ts";
+import { allKnown } from "../values/allKnown.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
 import { isDataSource } from "../values/Schema.ts";
+import { applyEdits, firstConfigOf, type EditScript } from "./applyEdits.ts";
 import { applyHints } from "./applyHints.ts";
 import { Avoided } from "./Avoided.ts";
 import { Bases } from "./Bases.ts";
-import { isCostlyValue } from "./costly.ts";
-import { Dice } from "./Dice.ts";
-import { Memory } from "./Facts.ts";
-import type { Coverage, Generator, GeneratorOptions, StepResult } from "./Generator.ts";
-import { noteApplied, noteFailed, noteState } from "./learnFromRun.ts";
-import { filledIn, known } from "./places.ts";
+import { boundaryPass } from "./boundaryPass.ts";
+import type { Coverage } from "./Coverage.ts";
+import type { Generator, GeneratorOptions, StepResult } from "./Generator.ts";
+import { randomEdits } from "./randomEdits.ts";
 import { Repairer } from "./Repairer.ts";
-import { roleOf } from "./roleOf.ts";
 import { shrinkCase } from "./shrinkCase.ts";
-import { firstConfigOf, realize, type Sketch } from "./Sketch.ts";
-import { Slot } from "./Slot.ts";
 import { survey } from "./survey.ts";
-import { sweep } from "./sweep.ts";
 import { toSteps } from "./toSteps.ts";
-import { allKnown, Transitions, transitionsBetween } from "./Transitions.ts";
-import { wander } from "./wander.ts";
+import { Transitions, transitionsBetween } from "./Transitions.ts";
 
-/** How many sketches may come to nothing before the base config is run instead. */
+/** How many scripts may come to nothing before the base config is run instead. */
 const ATTEMPTS = 40;
-/** Once this many sequences have been made, every fourth is random even while the sweep lasts. */
+/** Once this many sequences have been made, every fourth is random even while the boundary pass lasts. */
 const WARM_UP = 40;
 
 class LearningGenerator implements Generator {
   readonly #options: GeneratorOptions;
-  readonly #root: Slot;
+  readonly #root: SchemaPart;
   readonly #repairer: Repairer;
   readonly #bases: Bases;
   readonly #avoided: Avoided;
@@ -37,15 +39,15 @@ class LearningGenerator implements Generator {
   /** Each sequence is one config: there is nothing to update. */
   readonly #isSingle: boolean;
   readonly #probed = new Memory();
-  #surveyed?: Slot[];
-  #sweep?: Iterator<Sketch>;
+  #surveyed?: SchemaPart[];
+  #pass?: Iterator<EditScript>;
   #made = 0;
 
   constructor(options: GeneratorOptions) {
     const { type, block, seed, hints, validateOnly } = options;
     const backend = options.backend && !validateOnly;
     this.#options = options;
-    this.#root = new Slot(block, { seed, dice: new Dice(seed), backend, validateOnly, frugal: false });
+    this.#root = new SchemaPart(block, { seed, dice: new Dice(seed), backend, validateOnly, frugal: false });
     this.#repairer = new Repairer(this.#root, type, (config) => options.validate(config));
     this.#bases = new Bases(this.#root, this.#repairer, applyHints(this.#root, hints, type));
     this.#avoided = new Avoided(this.#root);
@@ -77,7 +79,7 @@ class LearningGenerator implements Generator {
         noteApplied(root, config);
         noteState(root, result.state, config);
         this.#transitions.record(transitionsBetween(root, before, step.config));
-        if (!before && this.#bases.worked(config)) this.#restartSweep();
+        if (!before && this.#bases.worked(config)) this.#restartPass();
         before = step.config;
       } else if (equal(config, step.config) && (result || index === 0)) {
         // Where a value was unknown, that may be all that the provider minded.
@@ -91,15 +93,15 @@ class LearningGenerator implements Generator {
 
   avoid(sequence: ResourceCase, slow = false): void {
     const filled = resourceConfigs(sequence).flatMap((config) => filledIn(this.#root, config));
-    const costly = filled.filter(({ slot, value }) => slot.isLeaf && isCostlyValue(known(value)));
-    for (const { slot, value } of slow ? costly : []) {
-      if (!slot.facts.applied.has(known(value))) slot.facts.failed.add(known(value));
-      slot.facts.derived = {};
+    const costly = filled.filter(({ part, value }) => part.isLeaf && isCostlyValue(known(value)));
+    for (const { part, value } of slow ? costly : []) {
+      if (!part.facts.applied.has(known(value))) part.facts.failed.add(known(value));
+      part.facts.derived = {};
     }
-    this.#avoided.add(sequence, slow ? costly.map(({ slot }) => slot) : undefined);
-    if (!costly.some(({ slot }) => roleOf(slot).size)) return;
-    this.#root.setting.frugal = true;
-    for (const slot of this.#fields) slot.facts.derived = {};
+    this.#avoided.add(sequence, slow ? costly.map(({ part }) => part) : undefined);
+    if (!costly.some(({ part }) => roleOf(part).size)) return;
+    this.#root.context.frugal = true;
+    for (const part of this.#fields) part.facts.derived = {};
   }
 
   explains(sequence: ResourceCase): boolean {
@@ -113,20 +115,20 @@ class LearningGenerator implements Generator {
   coverage(): Coverage {
     const { rejection } = this.#repairer;
     const attributes = this.#transitions.report(
-      this.#fields.filter((slot) => slot.path !== "id" || !roleOf(slot).reserved),
+      this.#fields.filter((part) => part.path !== "id" || !roleOf(part).reserved),
     );
     return rejection ? { attributes, rejection } : { attributes };
   }
 
-  get #fields(): Slot[] {
+  get #fields(): SchemaPart[] {
     return (this.#surveyed ??= survey(this.#root));
   }
 
-  /** What was swept around a config that could not be applied has shown nothing. */
-  #restartSweep(): void {
-    this.#sweep = undefined;
+  /** What was probed around a config that could not be applied has shown nothing. */
+  #restartPass(): void {
+    this.#pass = undefined;
     this.#probed.clear();
-    for (const slot of this.#fields) slot.facts.swept.clear();
+    for (const part of this.#fields) part.facts.probed.clear();
   }
 
   async #explore(): Promise<ResourceCase | undefined> {
@@ -134,10 +136,12 @@ class LearningGenerator implements Generator {
     if (!main) return undefined;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const isRandom = this.#made >= WARM_UP && this.#made % 4 === 0;
-      const probe: Sketch | undefined = isRandom ? undefined : (this.#sweep ??= sweep(this.#fields)).next().value;
-      const sketch = probe ?? wander(this.#root, this.#fields, this.#transitions);
+      const probe: EditScript | undefined = isRandom
+        ? undefined
+        : (this.#pass ??= boundaryPass(this.#fields)).next().value;
+      const script = probe ?? randomEdits(this.#root, this.#fields, this.#transitions);
       const base = probe ? main : this.#bases.any();
-      const configs = await realize(this.#isSingle ? firstConfigOf(sketch) : sketch, base, this.#repairer);
+      const configs = await applyEdits(this.#isSingle ? firstConfigOf(script) : script, base, this.#repairer);
       const sequence = this.#unbarred(configs, probe !== undefined);
       if (sequence && (!probe || this.#isNew(sequence))) return sequence;
     }
@@ -170,7 +174,7 @@ class LearningGenerator implements Generator {
     const steps =
       extras === "none" || this.#isSingle
         ? configs.map((config): ResourceStep => ({ op, config }))
-        : toSteps(configs, allowed, this.#root.setting.dice, extras === "all");
+        : toSteps(configs, allowed, this.#root.context.dice, extras === "all");
     return { format: 1, resource: type, steps };
   }
 }

@@ -1,12 +1,21 @@
 import { resourceConfigs, type ResourceCase, type ResourceStep } from "../config/ResourceCase.ts";
+import { sizeRange } from "../constraints/ordinaryValue.ts";
+import {
+  entriesOf,
+  filledIn,
+  getAt,
+  holdsReference,
+  isUnknownInput,
+  known,
+  setAt,
+  type Filled,
+} from "../constraints/places.ts";
+import type { Relations } from "../constraints/Relations.ts";
+import { isRequired } from "../constraints/safety.ts";
+import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
-import { entriesOf, filledIn, getAt, holdsReference, isUnknownInput, known, setAt, type Filled } from "./places.ts";
-import type { Relations } from "./Relations.ts";
-import { isRequired } from "./safety.ts";
 import { leafWeight, simplerValues } from "./simplerValues.ts";
-import type { Slot } from "./Slot.ts";
-import { sizeRange } from "./tameValue.ts";
 
 type Edit = (config: InputObject, index: number) => InputObject;
 
@@ -30,24 +39,24 @@ function* fewerSteps(sequence: ResourceCase): Iterable<ResourceCase> {
   for (const list of lists) if (list[0] && "config" in list[0]) yield { ...sequence, steps: list };
 }
 
-function isRemovable(config: InputObject, { slot, place, value }: Filled): boolean {
-  const parent = slot.parent as Slot;
-  if (slot.isPinned || holdsReference(value) || parent.kind === "tuple") return false;
-  if (slot.isField) return !isRequired(slot);
+function isRemovable(config: InputObject, { part, place, value }: Filled): boolean {
+  const parent = part.parent as SchemaPart;
+  if (part.isPinned || holdsReference(value) || parent.kind === "tuple") return false;
+  if (part.isField) return !isRequired(part);
   return (
     entriesOf(getAt(config, place.slice(0, -1)) ?? null).length >
     Math.max(sizeRange(parent)[0], parent.traits.block ? 1 : 0)
   );
 }
 
-function replacements({ slot, value }: Filled): Iterable<Input> {
-  if (slot.arbitrary) return slot.arbitrary.shrink(known(value));
-  return slot.isLeaf && !slot.isPinned && !holdsReference(value) && known(value) !== null
-    ? simplerValues(slot, known(value))
+function replacements({ part, value }: Filled): Iterable<Input> {
+  if (part.arbitrary) return part.arbitrary.shrink(known(value));
+  return part.isLeaf && !part.isPinned && !holdsReference(value) && known(value) !== null
+    ? simplerValues(part, known(value))
     : [];
 }
 
-function* simplerConfigs(root: Slot, configs: InputObject[]): Iterable<Edit> {
+function* simplerConfigs(root: SchemaPart, configs: InputObject[]): Iterable<Edit> {
   const all = configs.flatMap((config, index) =>
     filledIn(root, config).map((filled) => ({ ...filled, config, index })),
   );
@@ -70,7 +79,7 @@ function* simplerConfigs(root: Slot, configs: InputObject[]): Iterable<Edit> {
 
   // A fault seldom needs more than one or two attributes, so halves go before single ones.
   const outer = [
-    ...new Map(removable.filter(({ place }) => place.length === 1).map((one) => [one.slot, one])).values(),
+    ...new Map(removable.filter(({ place }) => place.length === 1).map((one) => [one.part, one])).values(),
   ];
   if (outer.length > 2) yield* [outer, outer.slice(0, outer.length >> 1), outer.slice(outer.length >> 1)].map(without);
   for (const one of removable) yield without([one]);
@@ -93,18 +102,18 @@ function* simplerConfigs(root: Slot, configs: InputObject[]): Iterable<Edit> {
   }
 }
 
-function weightOf(root: Slot, sequence: ResourceCase): number {
+function weightOf(root: SchemaPart, sequence: ResourceCase): number {
   let weight = sequence.steps.length + sequence.steps.filter((step) => "createBeforeDestroy" in step).length;
   for (const config of resourceConfigs(sequence)) {
-    for (const { slot, value } of filledIn(root, config)) {
-      weight += 1 + (isUnknownInput(value) ? 1 : 0) + (slot.isLeaf ? leafWeight(slot, known(value)) : 0);
+    for (const { part, value } of filledIn(root, config)) {
+      weight += 1 + (isUnknownInput(value) ? 1 : 0) + (part.isLeaf ? leafWeight(part, known(value)) : 0);
     }
   }
   return weight;
 }
 
 /** Strictly simpler cases, boldest first, each once. None breaks a rule that the provider has stated. */
-export function* shrinkCase(root: Slot, relations: Relations, sequence: ResourceCase): Iterable<ResourceCase> {
+export function* shrinkCase(root: SchemaPart, relations: Relations, sequence: ResourceCase): Iterable<ResourceCase> {
   const weight = weightOf(root, sequence);
   const seen = new Set<string>();
   const keepsRules = (one: ResourceCase): boolean =>

@@ -1,13 +1,13 @@
 import { UNIQUE } from "../config/unique.ts";
+import { parseDocument, smallerDocuments } from "../constraints/documents.ts";
+import { distinct } from "../constraints/Facts.ts";
+import { asText, isViable, ordinaryLeaves } from "../constraints/leafValues.ts";
+import { entriesOf, setAt } from "../constraints/places.ts";
+import { formatsOf, roleOf } from "../constraints/roleOf.ts";
+import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import type { Input } from "../values/Input.ts";
-import { compareNumbers, numberText } from "../values/numbers.ts";
+import { compareNumbers, numberText, type Numeric } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
-import { parseDocument, smallerDocuments } from "./documents.ts";
-import { distinct, type Numeric } from "./Facts.ts";
-import { asText, isViable, tameLeaves } from "./leafValues.ts";
-import { entriesOf, setAt } from "./places.ts";
-import { formatsOf, roleOf } from "./roleOf.ts";
-import type { Slot } from "./Slot.ts";
 
 const LADDER: Numeric[] = [
   0,
@@ -26,10 +26,10 @@ const LADDER: Numeric[] = [
   { $number: "9007199254740993" },
 ];
 
-/** How far a primitive is from the tamest. Shrinking only ever lowers it, so it ends. */
-export function leafWeight(slot: Slot, value: Input): number {
+/** How far a primitive is from the most ordinary. Shrinking only ever lowers it, so it ends. */
+export function leafWeight(part: SchemaPart, value: Input): number {
   const key = JSON.stringify(value);
-  const rank = slot.isPinned ? -1 : tameLeaves(slot).findIndex((tame) => JSON.stringify(tame) === key);
+  const rank = part.isPinned ? -1 : ordinaryLeaves(part).findIndex((one) => JSON.stringify(one) === key);
   if (rank >= 0) return rank / (rank + 1);
   if (!isNumber(value)) return 1 + Buffer.byteLength(key) / 10;
   const text = numberText(value);
@@ -39,8 +39,8 @@ export function leafWeight(slot: Slot, value: Input): number {
 /** As a size, each rung in between would take long to try. */
 const SIZE_LADDER = [...LADDER.slice(0, 6), ...LADDER.slice(-1)];
 
-function smallerNumbers(slot: Slot, value: Numeric): Numeric[] {
-  const ladder = roleOf(slot).size ? SIZE_LADDER : LADDER;
+function smallerNumbers(part: SchemaPart, value: Numeric): Numeric[] {
+  const ladder = roleOf(part).size ? SIZE_LADDER : LADDER;
   const rungs = ladder.filter((rung) => compareNumbers(rung, Math.abs(Number(numberText(value)))) <= 0);
   // An exact threshold is worth finding only where it is likely to be someone's limit.
   if (typeof value !== "number" || Math.abs(value) > 100_000) return rungs;
@@ -50,9 +50,9 @@ function smallerNumbers(slot: Slot, value: Numeric): Numeric[] {
   return [...rungs, whole + 0, ...steps];
 }
 
-function shorterStrings(slot: Slot, value: string): string[] {
+function shorterStrings(part: SchemaPart, value: string): string[] {
   if (parseDocument(value)) return smallerDocuments(value);
-  if (slot.facts.options || formatsOf(slot).some(({ id }) => id !== "file")) return [];
+  if (part.facts.options || formatsOf(part).some(({ id }) => id !== "file")) return [];
   const prefix = value.startsWith(UNIQUE) ? UNIQUE : "";
   const characters = [...value.slice(prefix.length)];
   if (characters.join("").includes(UNIQUE)) return [];
@@ -60,17 +60,17 @@ function shorterStrings(slot: Slot, value: string): string[] {
   for (let cut = characters.length >> 1; cut > 0; cut >>= 1)
     cuts.push(characters.slice(0, -cut), characters.slice(cut));
   const singles = characters.length <= 12 ? characters.map((_, index) => characters.toSpliced(index, 1)) : [];
-  return [asText(slot, "a"), ...[...cuts, ...singles].map((rest) => prefix + rest.join(""))];
+  return [asText(part, "a"), ...[...cuts, ...singles].map((rest) => prefix + rest.join(""))];
 }
 
 /** Simpler primitives or dynamic values, boldest first, each safe and not known to be invalid. */
-export function simplerValues(slot: Slot, value: Input): Input[] {
+export function simplerValues(part: SchemaPart, value: Input): Input[] {
   let smaller: Input[];
-  if (isNumber(value)) smaller = slot.facts.options ? [] : smallerNumbers(slot, value);
-  else if (typeof value === "string") smaller = shorterStrings(slot, value);
+  if (isNumber(value)) smaller = part.facts.options ? [] : smallerNumbers(part, value);
+  else if (typeof value === "string") smaller = shorterStrings(part, value);
   else smaller = entriesOf(value).map(([key]) => setAt(value, [key], undefined));
-  const weight = leafWeight(slot, value);
-  return distinct([...tameLeaves(slot).slice(0, 2), ...smaller]).filter(
-    (one) => leafWeight(slot, one) < weight && isViable(slot, one),
+  const weight = leafWeight(part, value);
+  return distinct([...ordinaryLeaves(part).slice(0, 2), ...smaller]).filter(
+    (one) => leafWeight(part, one) < weight && isViable(part, one),
   );
 }

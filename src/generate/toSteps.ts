@@ -1,6 +1,6 @@
 import type { ResourceStep } from "../config/ResourceCase.ts";
+import type { Dice } from "../constraints/Dice.ts";
 import type { InputObject } from "../values/Input.ts";
-import type { Dice } from "./Dice.ts";
 import type { GeneratorOptions } from "./Generator.ts";
 
 /** Applies the configs in order, with other steps between them. `thorough` adds each kind of step for certain. */

@@ -1,7 +1,7 @@
 import Big from "big.js";
 import type { BigNumber } from "./Value.ts";
 
-type Numeric = number | BigNumber;
+export type Numeric = number | BigNumber;
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?$/i;
 

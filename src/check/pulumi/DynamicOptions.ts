@@ -1,6 +1,6 @@
 import type { Arbitrary } from "fast-check";
 import * as v from "valibot";
-import { isArbitrary } from "../../generate/UserArbitrary.ts";
+import { isArbitrary } from "../../constraints/UserArbitrary.ts";
 import type { DynamicProvider } from "../../pulumi/DynamicProvider.ts";
 import type { CheckOptions, RunOptions } from "../CheckOptions.ts";
 import { checkOptionsShape } from "../optionShapes.ts";

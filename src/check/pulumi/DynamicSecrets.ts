@@ -1,5 +1,5 @@
 import { mapResourceInputs, resourceConfigs, type ResourceCase } from "../../config/ResourceCase.ts";
-import { Dice } from "../../generate/Dice.ts";
+import { Dice } from "../../constraints/Dice.ts";
 import { defineBlock } from "../../provider/defineBlock.ts";
 import { fromStruct } from "../../pulumi/struct.ts";
 import { leavesOf, mapLeaves, type Input } from "../../values/Input.ts";

@@ -1,7 +1,7 @@
-import type { Coverage, Transition } from "../../generate/Generator.ts";
-import { allKnown } from "../../generate/Transitions.ts";
-import { unescapeKey } from "../../values/escapeKey.ts";
+import type { Coverage, Transition } from "../../generate/Coverage.ts";
+import { allKnown } from "../../values/allKnown.ts";
 import { equal } from "../../values/equal.ts";
+import { unescapeKey } from "../../values/escapeKey.ts";
 import { markerOf, type InputObject } from "../../values/Input.ts";
 import { countRefusal } from "../countRefusal.ts";
 import { emptyResourceReport, type ResourceReport } from "../Report.ts";

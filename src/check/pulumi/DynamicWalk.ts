@@ -1,5 +1,4 @@
 import type { ResourceCase } from "../../config/ResourceCase.ts";
-import { allKnown } from "../../generate/Transitions.ts";
 import { errorDiagnostic } from "../../provider/Provider.ts";
 import { changeFaults, type Change, type References } from "../../pulumi/changeFaults.ts";
 import { changedInputs } from "../../pulumi/compare.ts";
@@ -7,6 +6,7 @@ import { Declined, Deployment, type Resource } from "../../pulumi/Deployment.ts"
 import type { DynamicCall } from "../../pulumi/DynamicCall.ts";
 import { perpetualDiff, refreshFaults } from "../../pulumi/settledFaults.ts";
 import { fault, Halt, type Fault } from "../../rules/Fault.ts";
+import { allKnown } from "../../values/allKnown.ts";
 import type { InputObject } from "../../values/Input.ts";
 import { messageOf } from "../../values/UsageError.ts";
 import { hasUnknown, isUnknown, type ValueObject } from "../../values/Value.ts";

@@ -61,7 +61,7 @@ async function check(harness: Harness, options: Settled, cases: NamedCase[]): Pr
   // These load fast-check, which is slow, and most users of the package do not need them.
   const [{ DynamicSecrets }, { DynamicSequences }] = await Promise.all([
     import("./DynamicSecrets.ts"),
-    import("./DynamicSequences.ts"),
+    import("../../generate/DynamicSequences.ts"),
   ]);
   const hidden = new DynamicSecrets(harness.secrets, options);
   const trials = new DynamicTrials(harness, options, hidden);

@@ -1,6 +1,5 @@
 import { uniquePrefix } from "../../config/unique.ts";
-import { Dice } from "../../generate/Dice.ts";
-import { allKnown } from "../../generate/Transitions.ts";
+import { Dice } from "../../constraints/Dice.ts";
 import { Instance } from "../../lifecycle/Instance.ts";
 import { subjectOf } from "../../lifecycle/Subject.ts";
 import { errorDiagnostic, type Diagnostic } from "../../provider/Provider.ts";
@@ -12,6 +11,7 @@ import { problemOf } from "../../stack/Problem.ts";
 import { Scope } from "../../stack/Scope.ts";
 import { tidy } from "../../stack/simplerCases.ts";
 import type { StackCase, StackStep } from "../../stack/StackCase.ts";
+import { allKnown } from "../../values/allKnown.ts";
 import type { InputObject } from "../../values/Input.ts";
 import { toConfig } from "../../values/toConfig.ts";
 import { Secrets } from "../Secrets.ts";

@@ -1,5 +1,5 @@
 import type { ResourceReport } from "../../check/Report.ts";
-import type { Transition } from "../../generate/Generator.ts";
+import type { Transition } from "../../generate/Coverage.ts";
 import { printable } from "../formatFinding.ts";
 import { count, formatResource } from "../formatResource.ts";
 import { deferred, markup, type Markup } from "./Markup.ts";

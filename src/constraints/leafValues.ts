@@ -1,14 +1,14 @@
 import { UNIQUE } from "../config/unique.ts";
 import { leavesOf, type Input } from "../values/Input.ts";
-import { compareNumbers, numberText, toNumber } from "../values/numbers.ts";
+import { compareNumbers, numberText, toNumber, type Numeric } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
-import { isCostlyValue } from "./costly.ts";
+import { isCostlyValue } from "./cheaper.ts";
 import { documentEdges, documentVersions, parseDocument } from "./documents.ts";
-import { distinct, type Numeric } from "./Facts.ts";
+import { distinct } from "./Facts.ts";
 import { FORMATS, valuesOf, type Format } from "./formats.ts";
 import { formatsOf, roleOf } from "./roleOf.ts";
 import { isSafe, needsUnique, onlyValues } from "./safety.ts";
-import type { Slot } from "./Slot.ts";
+import type { SchemaPart } from "./SchemaPart.ts";
 
 const ABOVE_DOUBLES = toNumber(2n ** 53n + 1n);
 const INT64_MAX = toNumber(2n ** 63n - 1n);
@@ -55,50 +55,50 @@ const DYNAMIC_EDGES: Input[] = [
 const MAX_LENGTH = 5000;
 
 /** True if a value is within the bounds that the provider has stated. */
-function isInBounds(slot: Slot, value: Input): boolean {
-  const { min, max } = slot.facts;
-  const size = slot.kind === "string" && typeof value === "string" ? value.length : slot.kind === "number" && value;
+function isInBounds(part: SchemaPart, value: Input): boolean {
+  const { min, max } = part.facts;
+  const size = part.kind === "string" && typeof value === "string" ? value.length : part.kind === "number" && value;
   if (!isNumber(size)) return true;
-  if (slot.setting.frugal && min === undefined && roleOf(slot).size && compareNumbers(size, 1000) > 0) return false;
+  if (part.context.frugal && min === undefined && roleOf(part).size && compareNumbers(size, 1000) > 0) return false;
   return (min === undefined || compareNumbers(size, min) >= 0) && (max === undefined || compareNumbers(size, max) <= 0);
 }
 
 /** True if a primitive or dynamic value is safe, and not known to be invalid. */
-export function isViable(slot: Slot, value: Input): boolean {
-  const safe = leavesOf(value).every((leaf) => leaf === null || isSafe(slot, leaf));
-  return safe && isInBounds(slot, value) && !slot.facts.refused.has(value);
+export function isViable(part: SchemaPart, value: Input): boolean {
+  const safe = leavesOf(value).every((leaf) => leaf === null || isSafe(part, leaf));
+  return safe && isInBounds(part, value) && !part.facts.refused.has(value);
 }
 
-/** Free text as this slot should hold it: after the placeholder, if it is a name. */
-export function asText(slot: Slot, text: string): string {
-  const isName = needsUnique(slot) || (roleOf(slot).naming && !slot.setting.validateOnly);
+/** Free text as this part should hold it: after the placeholder, if it is a name. */
+export function asText(part: SchemaPart, text: string): string {
+  const isName = needsUnique(part) || (roleOf(part).naming && !part.context.validateOnly);
   return isName && text !== "" ? UNIQUE + text : text;
 }
 
-function ofLength(slot: Slot, length: Numeric | undefined): string[] {
+function ofLength(part: SchemaPart, length: Numeric | undefined): string[] {
   if (typeof length !== "number" || length > MAX_LENGTH) return [];
   const padded = (text: string): string => text.padEnd(length, text.at(-1)).slice(0, length);
-  return [asText(slot, "a"), asText(slot, "b"), "1", "A"].map(padded);
+  return [asText(part, "a"), asText(part, "b"), "1", "A"].map(padded);
 }
 
-function formatValues(slot: Slot, format: Format): string[] {
-  const { seed, validateOnly } = slot.setting;
+function formatValues(part: SchemaPart, format: Format): string[] {
+  const { seed, validateOnly } = part.context;
   return [...valuesOf(format, seed), ...((validateOnly && format.unapplied) || [])];
 }
 
-function tameStrings(slot: Slot): Input[] {
-  const { facts } = slot;
-  const formats = formatsOf(slot);
-  const formatted = formats.flatMap((format) => formatValues(slot, format));
+function ordinaryStrings(part: SchemaPart): Input[] {
+  const { facts } = part;
+  const formats = formatsOf(part);
+  const formatted = formats.flatMap((format) => formatValues(part, format));
   // Two documents of one object, such as a body to create it and one to update it, are usually alike.
   const isJson = formats[0]?.id === "json" && facts.examples.length === 0;
-  const siblings = isJson ? (slot.field.parent?.members ?? []).flatMap((one) => one.facts.examples) : [];
+  const siblings = isJson ? (part.field.parent?.members ?? []).flatMap((one) => one.facts.examples) : [];
   const given = [...facts.examples, ...siblings].find(parseDocument);
   const document = given ?? formatted.find((one) => !facts.refused.has(one)) ?? null;
-  const versions = documentVersions(document, slot.setting.backend ? `${UNIQUE}a` : "a");
-  const plain = [asText(slot, "a"), asText(slot, "b"), ...ofLength(slot, facts.min)];
+  const versions = documentVersions(document, part.context.backend ? `${UNIQUE}a` : "a");
+  const plain = [asText(part, "a"), asText(part, "b"), ...ofLength(part, facts.min)];
   const isCertain = formats[0]?.id === "duration" && (facts.formats.length > 0 || facts.refused.size > 0);
-  const chosen = [...facts.seen, ...roleOf(slot).words];
+  const chosen = [...facts.seen, ...roleOf(part).words];
   return [
     ...(given ? versions : []),
     ...facts.suggested,
@@ -106,16 +106,16 @@ function tameStrings(slot: Slot): Input[] {
     ...versions,
     ...formatted,
     // Once a format is certain, other text is only refused.
-    ...(isCertain ? [] : roleOf(slot).naming ? [...plain, ...chosen] : [...chosen, ...plain]),
+    ...(isCertain ? [] : roleOf(part).naming ? [...plain, ...chosen] : [...chosen, ...plain]),
   ];
 }
 
-function tameNumbers(slot: Slot): Input[] {
-  const { min, max, suggested } = slot.facts;
+function ordinaryNumbers(part: SchemaPart): Input[] {
+  const { min, max, suggested } = part.facts;
   const above = typeof min === "number" ? [min, min + 1] : [];
   return [
     ...suggested,
-    ...(roleOf(slot).upper ? [3, 4] : []),
+    ...(roleOf(part).upper ? [3, 4] : []),
     1,
     2,
     ...above,
@@ -123,47 +123,47 @@ function tameNumbers(slot: Slot): Input[] {
   ];
 }
 
-/** Ordinary values for a primitive or dynamic slot, likeliest first. */
-export function tameLeaves(slot: Slot): Input[] {
-  const { facts, kind } = slot;
-  if (facts.derived.tame) return facts.derived.tame;
-  let guesses: Input[] = [asText(slot, "a"), asText(slot, "b")];
+/** Ordinary values for a primitive or dynamic part, likeliest first. */
+export function ordinaryLeaves(part: SchemaPart): Input[] {
+  const { facts, kind } = part;
+  if (facts.derived.ordinary) return facts.derived.ordinary;
+  let guesses: Input[] = [asText(part, "a"), asText(part, "b")];
   if (kind === "bool") guesses = [true, false];
-  else if (kind === "number") guesses = tameNumbers(slot);
-  else if (kind === "string") guesses = tameStrings(slot);
-  const listed = (facts.options ?? []).filter((value) => isViable(slot, value));
-  const all = [...facts.examples, ...(listed.length > 0 ? listed : (onlyValues(slot) ?? guesses))];
-  const usable = distinct(all).filter((value) => isViable(slot, value));
+  else if (kind === "number") guesses = ordinaryNumbers(part);
+  else if (kind === "string") guesses = ordinaryStrings(part);
+  const listed = (facts.options ?? []).filter((value) => isViable(part, value));
+  const all = [...facts.examples, ...(listed.length > 0 ? listed : (onlyValues(part) ?? guesses))];
+  const usable = distinct(all).filter((value) => isViable(part, value));
   // A long duration is for providers that take no short one.
   const cheap = usable.filter((value) => kind !== "string" || !isCostlyValue(value) || facts.examples.includes(value));
   const viable = listed.length === 0 && cheap.some((value) => !facts.failed.has(value)) ? cheap : usable;
-  const isSpent = viable.every((value) => facts.failed.has(value)) && (viable.length === 0 || slot.field.required);
+  const isSpent = viable.every((value) => facts.failed.has(value)) && (viable.length === 0 || part.field.required);
   // What has worked goes first, and what has failed last.
   const rank = (value: Input): number => (facts.applied.has(value) ? 0 : facts.failed.has(value) ? 2 : 1);
-  return (facts.derived.tame = distinct([...viable, ...(isSpent ? lastResorts(slot) : [])]).sort(
+  return (facts.derived.ordinary = distinct([...viable, ...(isSpent ? lastResorts(part) : [])]).sort(
     (a, b) => rank(a) - rank(b),
   ));
 }
 
 /** One more value like the first ordinary one, for a set that needs many. */
-export function numbered(slot: Slot, index: number): Input | undefined {
-  const [first] = tameLeaves(slot);
-  if (index < 2 || slot.isField || slot.facts.options) return undefined;
+export function numbered(part: SchemaPart, index: number): Input | undefined {
+  const [first] = ordinaryLeaves(part);
+  if (index < 2 || part.isField || part.facts.options) return undefined;
   let value: Input | undefined;
   if (typeof first === "number") value = first + index;
   else if (typeof first === "string" && /[a-z]$/.test(first))
     value = first.slice(0, -1) + "abcdefghijklmnopqrstuvwxyz"[index % 26];
-  return value !== undefined && isViable(slot, value) ? value : undefined;
+  return value !== undefined && isViable(part, value) ? value : undefined;
 }
 
 /** When the provider does not say what it wants, everything is worth one try. */
-function lastResorts(slot: Slot): Input[] {
-  if (slot.kind === "number")
-    return [0, 10, 100, 5, 30, 60, 128, 1024, 3600, 0.5, -1].filter((one) => isViable(slot, one));
-  if (slot.kind !== "string" || slot.facts.closed) return [];
+function lastResorts(part: SchemaPart): Input[] {
+  if (part.kind === "number")
+    return [0, 10, 100, 5, 30, 60, 128, 1024, 3600, 0.5, -1].filter((one) => isViable(part, one));
+  if (part.kind !== "string" || part.facts.closed) return [];
   const shapes = [UNIQUE, "abcdefgh", "ABCDEFGH", "Abc-123", "a_b", "a.b", "a/b", "a:b", "*", "a".repeat(32)];
-  const formatted = FORMATS.flatMap((format) => formatValues(slot, format).slice(0, format.unapplied ? undefined : 1));
-  return distinct([...shapes, ...formatted]).filter((value) => isViable(slot, value));
+  const formatted = FORMATS.flatMap((format) => formatValues(part, format).slice(0, format.unapplied ? undefined : 1));
+  return distinct([...shapes, ...formatted]).filter((value) => isViable(part, value));
 }
 
 function otherCases(value: Input): string[] {
@@ -174,42 +174,42 @@ function otherCases(value: Input): string[] {
   );
 }
 
-function stringEdges(slot: Slot, tame: Input[]): Input[] {
-  const { facts } = slot;
-  const first = tame[0] ?? null;
+function stringEdges(part: SchemaPart, ordinary: Input[]): Input[] {
+  const { facts } = part;
+  const first = ordinary[0] ?? null;
   const spellings = [...facts.seen, first].flatMap(otherCases);
-  if (facts.options) return [...tame.slice(2, 20), ...spellings, ""];
-  const formats = formatsOf(slot);
+  if (facts.options) return [...ordinary.slice(2, 20), ...spellings, ""];
+  const formats = formatsOf(part);
   const formatted = [...documentEdges(first), ...formats.flatMap((format) => format.edges ?? [])];
-  const lengths = [facts.min, facts.max].flatMap((length) => ofLength(slot, length).slice(0, 1));
+  const lengths = [facts.min, facts.max].flatMap((length) => ofLength(part, length).slice(0, 1));
   const isStructured = formatted.length > 0 && formats[0]?.id !== "file";
   // A name that the provider fails to quote makes an object that it cannot delete.
-  const isName = slot.setting.backend && roleOf(slot).naming;
+  const isName = part.context.backend && roleOf(part).naming;
   const usable = TEXT_EDGES.slice(1, isStructured ? 2 : undefined).filter(
     (edge) => !isName || /^[\p{L}\d]+$/u.test(edge),
   );
-  const text = usable.map((edge) => asText(slot, edge));
+  const text = usable.map((edge) => asText(part, edge));
   const padded = typeof first === "string" && first.length > 40 ? [first.trim(), `${first}\n`] : [];
-  const words = roleOf(slot).words;
+  const words = roleOf(part).words;
   return [...facts.seen.flatMap(otherCases), "", ...formatted, ...words, ...spellings, ...padded, ...lengths, ...text];
 }
 
-/** The values of a primitive or dynamic slot at which bugs are likeliest, best first. */
-export function edgeLeaves(slot: Slot): Input[] {
-  const { facts, kind } = slot;
+/** The values of a primitive or dynamic part at which bugs are likeliest, best first. */
+export function edgeLeaves(part: SchemaPart): Input[] {
+  const { facts, kind } = part;
   if (facts.derived.edges) return facts.derived.edges;
-  const tame = tameLeaves(slot);
+  const ordinary = ordinaryLeaves(part);
   let edges: Input[] = [];
   if (kind === "bool") edges = [false];
-  else if (kind === "string") edges = stringEdges(slot, tame);
+  else if (kind === "string") edges = stringEdges(part, ordinary);
   else if (kind === "number") {
     const bounds = [facts.min, facts.max].filter((bound) => bound !== undefined);
-    edges = facts.options ?? [...bounds, ...(roleOf(slot).size ? SIZE_EDGES : NUMBER_EDGES)];
-  } else if (!slot.chain.some((outer) => outer.isCollection && !outer.traits.block)) {
+    edges = facts.options ?? [...bounds, ...(roleOf(part).size ? SIZE_EDGES : NUMBER_EDGES)];
+  } else if (!part.chain.some((outer) => outer.isCollection && !outer.traits.block)) {
     // The elements of a collection must share one type, so only other dynamic values vary in theirs.
     edges = DYNAMIC_EDGES;
   }
-  return (facts.derived.edges = distinct(edges).filter((value) => value !== tame[0] && isViable(slot, value)));
+  return (facts.derived.edges = distinct(edges).filter((value) => value !== ordinary[0] && isViable(part, value)));
 }
 
 /** A number moved by a whole amount. */

@@ -8,8 +8,8 @@ import type { UserArbitrary } from "./UserArbitrary.ts";
 
 export type Kind = "string" | "number" | "bool" | "dynamic" | "list" | "set" | "map" | "tuple" | "object";
 
-/** What all slots of one type share. */
-export interface Setting {
+/** What all parts of one type share. */
+export interface TypeContext {
   seed: number;
   dice: Dice;
   /** Configs are applied to something that holds objects which are not ours. */
@@ -35,9 +35,9 @@ const ELEMENT = "*";
  * A position in a schema that a config can fill: an attribute, a block, or the elements of either. Members are made
  * on first use, since some schemas have more positions than fit in memory.
  */
-export class Slot {
-  readonly setting: Setting;
-  readonly parent: Slot | undefined;
+export class SchemaPart {
+  readonly context: TypeContext;
+  readonly parent: SchemaPart | undefined;
   /** The key in the parent's value. Elements have none of their own. */
   readonly key: string | number;
   /** The attribute's name and its dotted path. Elements share those of their collection. */
@@ -51,13 +51,18 @@ export class Slot {
   fixed?: Input;
   arbitrary?: UserArbitrary;
   readonly #content: Type | Block | Nested;
-  #members?: Map<string | number, Slot>;
+  #members?: Map<string | number, SchemaPart>;
   #facts?: Facts;
 
-  constructor(content: Type | Block | Nested, within: Slot | Setting, key: string | number = "", traits: Traits = {}) {
+  constructor(
+    content: Type | Block | Nested,
+    within: SchemaPart | TypeContext,
+    key: string | number = "",
+    traits: Traits = {},
+  ) {
     this.#content = content;
-    this.parent = within instanceof Slot ? within : undefined;
-    this.setting = within instanceof Slot ? within.setting : within;
+    this.parent = within instanceof SchemaPart ? within : undefined;
+    this.context = within instanceof SchemaPart ? within.context : within;
     this.key = key;
     this.traits = traits;
     this.required = traits.required ?? false;
@@ -91,65 +96,65 @@ export class Slot {
     return (this.#facts ??= new Facts());
   }
 
-  /** The fields of an object, the positions of a tuple, or the one element slot of a collection. */
-  get members(): Slot[] {
+  /** The fields of an object, the positions of a tuple, or the one element part of a collection. */
+  get members(): SchemaPart[] {
     return [...this.#lookup().values()];
   }
 
-  get element(): Slot {
-    return this.#lookup().get(ELEMENT) as Slot;
+  get element(): SchemaPart {
+    return this.#lookup().get(ELEMENT) as SchemaPart;
   }
 
   /** The nearest attribute or block type: this one, or the one that holds this element. */
-  get field(): Slot {
+  get field(): SchemaPart {
     return this.isField || !this.parent ? this : this.parent.field;
   }
 
-  /** The slots from below the root down to this one. */
-  get chain(): Slot[] {
+  /** The parts from below the root down to this one. */
+  get chain(): SchemaPart[] {
     return this.parent ? [...this.parent.chain, this] : [];
   }
 
-  member(key: string | number): Slot | undefined {
+  member(key: string | number): SchemaPart | undefined {
     return this.#lookup().get(this.isCollection ? ELEMENT : key);
   }
 
   /** The field of this name, looking through collections. */
-  fieldNamed(name: string): Slot | undefined {
+  fieldNamed(name: string): SchemaPart | undefined {
     return this.isCollection ? this.element.fieldNamed(name) : this.kind === "object" ? this.member(name) : undefined;
   }
 
-  /** True if `other` is this slot or lies inside it. */
-  holds(other: Slot | undefined): boolean {
+  /** True if `other` is this part or lies inside it. */
+  holds(other: SchemaPart | undefined): boolean {
     return other !== undefined && (other === this || this.holds(other.parent));
   }
 
-  #lookup(): Map<string | number, Slot> {
-    return (this.#members ??= new Map(this.#makeMembers().map((slot) => [slot.key, slot])));
+  #lookup(): Map<string | number, SchemaPart> {
+    return (this.#members ??= new Map(this.#makeMembers().map((part) => [part.key, part])));
   }
 
-  #makeMembers(): Slot[] {
+  #makeMembers(): SchemaPart[] {
     const content = this.#content;
     const { description, block } = this.traits;
     const inner = { description, block, required: true };
     if (typeof content === "string") return [];
-    if ("nesting" in content) return [new Slot(content.block, this, ELEMENT, inner)];
+    if ("nesting" in content) return [new SchemaPart(content.block, this, ELEMENT, inner)];
     if ("attributes" in content) return this.#fieldsOf(content);
-    if (content[0] === "tuple") return content[1].map((type, index) => new Slot(type, this, index, inner));
-    if (content[0] !== "object") return [new Slot(content[1], this, ELEMENT, inner)];
-    return Object.entries(content[1]).map(([name, type]) => new Slot(type, this, name));
+    if (content[0] === "tuple") return content[1].map((type, index) => new SchemaPart(type, this, index, inner));
+    if (content[0] !== "object") return [new SchemaPart(content[1], this, ELEMENT, inner)];
+    return Object.entries(content[1]).map(([name, type]) => new SchemaPart(type, this, name));
   }
 
   /** Sorted, because providers send their schemas in no fixed order. */
-  #fieldsOf({ attributes, blocks }: Block): Slot[] {
-    const fields: Slot[] = [];
+  #fieldsOf({ attributes, blocks }: Block): SchemaPart[] {
+    const fields: SchemaPart[] = [];
     for (const [name, { type, nested, required, optional, computed, description }] of Object.entries(attributes)) {
       const content = nested ? (isSingle(nested) ? nested.block : nested) : type;
-      if (required || optional) fields.push(new Slot(content, this, name, { required, computed, description }));
+      if (required || optional) fields.push(new SchemaPart(content, this, name, { required, computed, description }));
     }
     for (const [name, nested] of Object.entries(blocks)) {
       const [minItems, maxItems] = [nested.minItems, isSingle(nested) ? 1 : nested.maxItems];
-      fields.push(new Slot(nested, this, name, { block: true, required: minItems > 0, minItems, maxItems }));
+      fields.push(new SchemaPart(nested, this, name, { block: true, required: minItems > 0, minItems, maxItems }));
     }
     return fields.sort((a, b) => (a.name < b.name ? -1 : 1));
   }

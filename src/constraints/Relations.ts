@@ -1,21 +1,21 @@
 import type { InputObject } from "../values/Input.ts";
-import type { Complaint } from "./Complaint.ts";
-import { entriesOf, getAt, placesOf, startsWith, type Place } from "./places.ts";
+import type { LocatedDiagnostic } from "./locateDiagnostic.ts";
+import { isOpen, ordinaryValue, placeFor, put } from "./ordinaryValue.ts";
+import { entriesOf, getAt, placesOf, startsWith, type ConfigPlace } from "./places.ts";
 import { isRequired } from "./safety.ts";
-import type { Slot } from "./Slot.ts";
-import { isOpen, placeFor, put, tameValue } from "./tameValue.ts";
+import type { SchemaPart } from "./SchemaPart.ts";
 
-/** `needs`: if the first slot is set, so are the others. `together`: if any is set, all are. */
-type Rule = "exactlyOne" | "atLeastOne" | "atMostOne" | "needs" | "together";
+/** `needs`: if the first part is set, so are the others. `together`: if any is set, all are. */
+type RelationKind = "exactlyOne" | "atLeastOne" | "atMostOne" | "needs" | "together";
 
 interface Relation {
-  rule: Rule;
-  slots: Slot[];
+  rule: RelationKind;
+  parts: SchemaPart[];
   /** The innermost object that holds them all. The rule holds in each instance of it. */
-  scope: Slot;
+  scope: SchemaPart;
 }
 
-const WORDINGS: [RegExp, Rule][] = [
+const WORDINGS: [RegExp, RelationKind][] = [
   [/one \(and only one\)|exactly one|only one of `[^`]*` can be specified/i, "exactlyOne"],
   [
     /conflicts? with|cannot be (specified|set|configured|used) (when .* is (specified|set)|together|with)|mutually exclusive|only one of|at most one|(not|n't) (\w+ ){0,2}both/i,
@@ -31,7 +31,7 @@ const WORDINGS: [RegExp, Rule][] = [
 
 const MAX_RELATIONS = 500;
 
-function readRelation({ text, subject, mentions }: Complaint): Pick<Relation, "rule" | "slots"> | undefined {
+function readRelation({ text, subject, mentions }: LocatedDiagnostic): Pick<Relation, "rule" | "parts"> | undefined {
   const rule = WORDINGS.find(([wording]) => wording.test(text))?.[1];
   if (!rule) return undefined;
   // SDKv2 starts with the attribute that carries the rule, which need not be in the group. The Framework leaves it out.
@@ -40,43 +40,43 @@ function readRelation({ text, subject, mentions }: Complaint): Pick<Relation, "r
     ? mentions.filter(({ name }) => new RegExp(`\`[^\`]*\\b${name}\\b[^\`]*\``).test(text))
     : [...(subject ? [subject] : []), ...mentions];
   const all = [...new Set(named)];
-  const slots = all.filter((slot) => !all.some((other) => other !== slot && slot.holds(other)));
-  return slots.length > (rule === "atLeastOne" || rule === "exactlyOne" ? 0 : 1) ? { rule, slots } : undefined;
+  const parts = all.filter((part) => !all.some((other) => other !== part && part.holds(other)));
+  return parts.length > (rule === "atLeastOne" || rule === "exactlyOne" ? 0 : 1) ? { rule, parts } : undefined;
 }
 
 /** Simple attributes are the likeliest to be given a valid value. */
-function effort(slot: Slot): number {
-  return slot.chain.length + (slot.isLeaf ? 0 : 1) + (slot.traits.block ? 1 : 0) + slot.facts.strikes;
+function effort(part: SchemaPart): number {
+  return part.chain.length + (part.isLeaf ? 0 : 1) + (part.traits.block ? 1 : 0) + part.facts.strikes;
 }
 
 /** The rules that tie attributes of one type to each other. */
 export class Relations {
   readonly #relations = new Map<string, Relation>();
 
-  /** True if the complaint states a rule, new or not, that the config breaks. Like words are used of other matters. */
-  learn(complaint: Complaint, config: InputObject): boolean {
-    const relation = readRelation(complaint);
+  /** True if the diagnostic states a rule, new or not, that the config breaks. Like words are used of other matters. */
+  learn(diagnostic: LocatedDiagnostic, config: InputObject): boolean {
+    const relation = readRelation(diagnostic);
     if (!relation) return false;
-    const { rule, slots } = relation;
-    const paths = slots.map(({ path }) => path);
-    let scope = slots[0]?.parent as Slot;
-    while (scope.kind !== "object" || !slots.every((slot) => scope.holds(slot))) scope = scope.parent as Slot;
-    if (placesOf(config, scope).every((place) => !isBroken(rule, membersOf(config, slots, place)))) return false;
+    const { rule, parts } = relation;
+    const paths = parts.map(({ path }) => path);
+    let scope = parts[0]?.parent as SchemaPart;
+    while (scope.kind !== "object" || !parts.every((part) => scope.holds(part))) scope = scope.parent as SchemaPart;
+    if (placesOf(config, scope).every((place) => !isBroken(rule, membersOf(config, parts, place)))) return false;
     const key = [rule, rule === "needs" && paths[0], ...paths.sort()].join(" ");
-    if (this.#relations.size < MAX_RELATIONS) this.#relations.set(key, { rule, slots, scope });
+    if (this.#relations.size < MAX_RELATIONS) this.#relations.set(key, { rule, parts, scope });
     return true;
   }
 
-  /** The slots that can stand in for this one. */
-  alternatives(slot: Slot): Slot[] {
+  /** The parts that can stand in for this one. */
+  alternatives(part: SchemaPart): SchemaPart[] {
     const groups = [...this.#relations.values()].filter(
-      ({ rule, slots }) => rule === "atLeastOne" && slots.includes(slot),
+      ({ rule, parts }) => rule === "atLeastOne" && parts.includes(part),
     );
-    return groups.flatMap(({ slots }) => slots.filter((other) => other !== slot));
+    return groups.flatMap(({ parts }) => parts.filter((other) => other !== part));
   }
 
   /** The config changed so that it keeps every rule. What is at the places in `keep` stays, or stays absent, if it can. */
-  settle(config: InputObject, keep: Place[] = []): InputObject {
+  settle(config: InputObject, keep: ConfigPlace[] = []): InputObject {
     let result = config;
     for (let pass = 0; pass < 3; pass++) {
       const before = result;
@@ -90,33 +90,39 @@ export class Relations {
 }
 
 interface Member {
-  slot: Slot;
-  place: Place;
+  part: SchemaPart;
+  place: ConfigPlace;
   isSet: boolean;
 }
 
-function membersOf(config: InputObject, slots: Slot[], scope: Place): Member[] {
-  return slots.map((slot) => {
-    const place = placeFor(config, slot, scope);
+function membersOf(config: InputObject, parts: SchemaPart[], scope: ConfigPlace): Member[] {
+  return parts.map((part) => {
+    const place = placeFor(config, part, scope);
     const value = getAt(config, place) ?? null;
-    return { slot, place, isSet: value !== null && !(slot.traits.block && entriesOf(value).length === 0) };
+    return { part, place, isSet: value !== null && !(part.traits.block && entriesOf(value).length === 0) };
   });
 }
 
-function isBroken(rule: Rule, members: Member[]): boolean {
+function isBroken(rule: RelationKind, members: Member[]): boolean {
   const count = members.filter(({ isSet }) => isSet).length;
   if (rule === "needs") return members[0]?.isSet === true && count < members.length;
   if (rule === "together") return count > 0 && count < members.length;
   return (count === 0 && rule !== "atMostOne") || (count > 1 && rule !== "atLeastOne");
 }
 
-function settleOne(config: InputObject, { rule, slots }: Relation, scope: Place, keep: Place[]): InputObject {
-  const members = membersOf(config, slots, scope);
+function settleOne(
+  config: InputObject,
+  { rule, parts }: Relation,
+  scope: ConfigPlace,
+  keep: ConfigPlace[],
+): InputObject {
+  const members = membersOf(config, parts, scope);
   if (!isBroken(rule, members)) return config;
   const isKept = ({ place }: Member): boolean => keep.some((kept) => startsWith(kept, place));
-  const canAdd = ({ slot }: Member): boolean => isOpen(slot) && tameValue(slot) !== undefined;
-  const add = (result: InputObject, { slot, place }: Member): InputObject => put(result, slot, place, tameValue(slot));
-  const remove = (result: InputObject, { slot, place }: Member): InputObject => put(result, slot, place, undefined);
+  const canAdd = ({ part }: Member): boolean => isOpen(part) && ordinaryValue(part) !== undefined;
+  const add = (result: InputObject, { part, place }: Member): InputObject =>
+    put(result, part, place, ordinaryValue(part));
+  const remove = (result: InputObject, { part, place }: Member): InputObject => put(result, part, place, undefined);
   const [set, unset] = [members.filter(({ isSet }) => isSet), members.filter(({ isSet }) => !isSet)];
 
   if (rule === "needs" || rule === "together") {
@@ -124,10 +130,10 @@ function settleOne(config: InputObject, { rule, slots }: Relation, scope: Place,
     return (rule === "needs" ? set.slice(0, 1) : set).reduce(remove, config);
   }
   if (set.length === 0) {
-    const cost = (member: Member): number => effort(member.slot) + (isKept(member) ? 100 : 0);
+    const cost = (member: Member): number => effort(member.part) + (isKept(member) ? 100 : 0);
     const choice = unset.sort((a, b) => cost(a) - cost(b)).find(canAdd);
     return choice ? add(config, choice) : config;
   }
-  const stays = set.find(({ slot }) => isRequired(slot)) ?? set.findLast(isKept) ?? set[0];
+  const stays = set.find(({ part }) => isRequired(part)) ?? set.findLast(isKept) ?? set[0];
   return set.filter((member) => member !== stays).reduce(remove, config);
 }

@@ -1,8 +1,8 @@
-import { isCostlyValue } from "./costly.ts";
+import { isCostlyValue } from "./cheaper.ts";
 import { FORMATS, formatsIn, type Format } from "./formats.ts";
-import type { Slot } from "./Slot.ts";
+import type { SchemaPart } from "./SchemaPart.ts";
 
-/** What the name and description of a slot say about it. */
+/** What the name and description of a part say about it. */
 export interface Role {
   /** The format that its name suggests. */
   named: Format | undefined;
@@ -42,16 +42,16 @@ const URL_PATH = /\b(api|url|uri|http|request) path\b/i;
 /** Formats that descriptions mention in passing all the time. They count only in the opening words. */
 const PASSING = new Set(["url", "host", "region", "account", "integer", "boolean", "ip", "email", "domain", "arn"]);
 
-const roles = new WeakMap<Slot, Role>();
+const roles = new WeakMap<SchemaPart, Role>();
 
 function singular(name: string): string {
   return name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 }
 
-function namedFormat(slot: Slot): Format | undefined {
-  const [name, duration] = [singular(slot.name), slot.field.parent?.name === "timeouts"];
+function namedFormat(part: SchemaPart): Format | undefined {
+  const [name, duration] = [singular(part.name), part.field.parent?.name === "timeouts"];
   return FORMATS.find((format) =>
-    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(slot.name),
+    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(part.name),
   );
 }
 
@@ -66,49 +66,50 @@ function describedFormats(description: string, naming: boolean): Format[] {
 }
 
 /** Quoted words that could be values: no attribute names, nothing slow, and nothing like a host or a path. */
-function quotedWords(slot: Slot, description: string): string[] {
+function quotedWords(part: SchemaPart, description: string): string[] {
   const words = [...description.matchAll(/[`"']([\w+-]{1,40})[`"']/g)].map((match) => match[1] as string);
-  return words.filter((word) => !slot.field.parent?.member(word) && !isCostlyValue(word)).slice(0, 12);
+  return words.filter((word) => !part.field.parent?.member(word) && !isCostlyValue(word)).slice(0, 12);
 }
 
-function isPaired(slot: Slot): boolean {
-  const siblings = slot.field.parent?.members ?? [];
-  const isHost = (one: Slot): boolean => one.kind === "string" && ["host", "ip"].includes(namedFormat(one)?.id ?? "");
-  const isPort = (one: Slot): boolean => one.isLeaf && PORT.test(one.name);
-  return (isHost(slot) && siblings.some(isPort)) || (isPort(slot) && siblings.some(isHost));
+function isPaired(part: SchemaPart): boolean {
+  const siblings = part.field.parent?.members ?? [];
+  const isHost = (one: SchemaPart): boolean =>
+    one.kind === "string" && ["host", "ip"].includes(namedFormat(one)?.id ?? "");
+  const isPort = (one: SchemaPart): boolean => one.isLeaf && PORT.test(one.name);
+  return (isHost(part) && siblings.some(isPort)) || (isPort(part) && siblings.some(isHost));
 }
 
-export function roleOf(slot: Slot): Role {
-  let role = roles.get(slot);
+export function roleOf(part: SchemaPart): Role {
+  let role = roles.get(part);
   if (role) return role;
-  const { description = "", computed } = slot.traits;
-  const [name, named] = [singular(slot.name), namedFormat(slot)];
+  const { description = "", computed } = part.traits;
+  const [name, named] = [singular(part.name), namedFormat(part)];
   const naming = NAMING.test(name);
-  const isText = slot.kind === "string";
+  const isText = part.kind === "string";
   const strays =
     KEEPS_OBJECT.test(name) || STEERS_REQUEST.test(name) || (named?.id === "file" && URL_PATH.test(description));
   role = {
     named,
     formats: [...new Set([...(named ? [named] : []), ...(isText ? describedFormats(description, naming) : [])])],
-    words: isText ? quotedWords(slot, description) : [],
-    descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(slot.name),
+    words: isText ? quotedWords(part, description) : [],
+    descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(part.name),
     naming,
-    size: SIZE.test(slot.name),
-    upper: UPPER.test(slot.name),
-    paired: isPaired(slot),
+    size: SIZE.test(part.name),
+    upper: UPPER.test(part.name),
+    paired: isPaired(part),
     // SDKv2 declares the ID of every resource optional, although no config may set it.
-    reserved: (slot.path === "id" && computed === true) || (slot.setting.backend && strays),
+    reserved: (part.path === "id" && computed === true) || (part.context.backend && strays),
   };
-  roles.set(slot, role);
+  roles.set(part, role);
   return role;
 }
 
-/** The formats of a slot: those that diagnostics named, then those that its name and description suggest. */
-export function formatsOf(slot: Slot): Format[] {
-  const { formats } = slot.facts;
-  return formats.length === 0 ? roleOf(slot).formats : [...new Set([...formats, ...roleOf(slot).formats])];
+/** The formats of a part: those that diagnostics named, then those that its name and description suggest. */
+export function formatsOf(part: SchemaPart): Format[] {
+  const { formats } = part.facts;
+  return formats.length === 0 ? roleOf(part).formats : [...new Set([...formats, ...roleOf(part).formats])];
 }
 
-export function hasFormat(slot: Slot, id: string): boolean {
-  return formatsOf(slot).some((format) => format.id === id);
+export function hasFormat(part: SchemaPart, id: string): boolean {
+  return formatsOf(part).some((format) => format.id === id);
 }

@@ -1,5 +1,4 @@
-import { parseNumber } from "../values/numbers.ts";
-import type { Numeric } from "./Facts.ts";
+import { parseNumber, type Numeric } from "../values/numbers.ts";
 import { shifted } from "./leafValues.ts";
 
 // What the words of a diagnostic say about valid values. Wordings are those of SDKv2, the Framework and common use.

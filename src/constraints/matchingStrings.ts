@@ -14,7 +14,7 @@ const CLASSES: Record<string, string> = {
   xdigit: "0-9a-fA-F",
 };
 
-/** Go's syntax as JavaScript's. Wide classes are narrowed to letters, since a tame match is wanted and not any match. */
+/** Go's syntax as JavaScript's. Wide classes are narrowed to letters, since a plain match is wanted and not any match. */
 function translate(pattern: string): string {
   return pattern
     .replace(/\(\?[ims]+\)/g, "")

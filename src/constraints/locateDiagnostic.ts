@@ -4,17 +4,17 @@ import type { Input, InputObject } from "../values/Input.ts";
 import { numberText } from "../values/numbers.ts";
 import { stepKey } from "../values/Path.ts";
 import { isNumber } from "../values/Value.ts";
-import { filledIn, isReference, startsWith, type Filled, type Place } from "./places.ts";
-import type { Slot } from "./Slot.ts";
+import { filledIn, isReference, startsWith, type Filled, type ConfigPlace } from "./places.ts";
+import type { SchemaPart } from "./SchemaPart.ts";
 
 /** A diagnostic, tied to the parts of the config that it speaks of. */
-export interface Complaint {
+export interface LocatedDiagnostic {
   text: string;
   /** The attribute or block that it is about, and as much of the place as it gave. */
-  subject?: Slot;
-  near: Place;
+  subject?: SchemaPart;
+  near: ConfigPlace;
   /** Every attribute and block that it names, in order. */
-  mentions: Slot[];
+  mentions: SchemaPart[];
   /** The primitives that it may be about. */
   suspects: Filled[];
 }
@@ -25,34 +25,38 @@ const NAME = /[a-z_][\w-]*(?:\[[^\]\s]*\]|\.(?:<|[\w-]+))*/gi;
 
 const BEFORE_NAME = /(["'`[,]|(expected|Attribute|Block|value for|length of) )$/;
 
-function follow(start: Slot | undefined, names: string[]): Slot | undefined {
-  return names.reduce((slot, name) => (name === "<" ? slot?.parent?.field : slot?.fieldNamed(name)), start);
+function follow(start: SchemaPart | undefined, names: string[]): SchemaPart | undefined {
+  return names.reduce((part, name) => (name === "<" ? part?.parent?.field : part?.fieldNamed(name)), start);
 }
 
 /** Finds a name as the SDKs write it (`a.0.b`, `a[0].b`, `a.<.b`): from the root, or else from around the subject. */
-function resolve(root: Slot, token: string, around: Slot[]): Slot | undefined {
+function resolve(root: SchemaPart, token: string, around: SchemaPart[]): SchemaPart | undefined {
   const names = token
     .replace(/\[.*?\]/g, "")
     .split(".")
     .filter((name) => !/^\d+$/.test(name));
   const starts = names.length > 1 ? [root, ...around] : [...around, root];
   for (const start of starts) {
-    const slot = follow(start, names);
-    if (slot?.parent) return slot;
+    const part = follow(start, names);
+    if (part?.parent) return part;
   }
   return undefined;
 }
 
-function mentionsIn(root: Slot, text: string, around: Slot[]): { plain: Slot[]; marked: Slot[] } {
-  const [plain, marked] = [new Set<Slot>(), new Set<Slot>()];
+function mentionsIn(
+  root: SchemaPart,
+  text: string,
+  around: SchemaPart[],
+): { plain: SchemaPart[]; marked: SchemaPart[] } {
+  const [plain, marked] = [new Set<SchemaPart>(), new Set<SchemaPart>()];
   for (const { 0: token, index } of text.matchAll(NAME)) {
-    const slot = resolve(root, token, around);
-    if (!slot) continue;
+    const part = resolve(root, token, around);
+    if (!part) continue;
     // Words such as "value" and "name" are as likely to be English.
     const isMarked =
       /[_.[]/.test(token) ||
       (BEFORE_NAME.test(text.slice(Math.max(0, index - 10), index)) && !text.startsWith(" of ", index + token.length));
-    (isMarked ? marked : plain).add(slot);
+    (isMarked ? marked : plain).add(part);
   }
   return { plain: [...plain], marked: [...marked] };
 }
@@ -71,7 +75,11 @@ function narrow<T>(all: T[], test: (one: T) => boolean): T[] {
   return some.length > 0 ? some : all;
 }
 
-export function readComplaint(root: Slot, config: InputObject, { summary, detail, path }: Diagnostic): Complaint {
+export function locateDiagnostic(
+  root: SchemaPart,
+  config: InputObject,
+  { summary, detail, path }: Diagnostic,
+): LocatedDiagnostic {
   const text = `${summary}\n${detail}`.slice(0, MAX_TEXT).replace(PREFIX, UNIQUE).replace(/\s+/g, " ").trim();
   const near: (string | number)[] = [];
   let at = root;
@@ -83,19 +91,19 @@ export function readComplaint(root: Slot, config: InputObject, { summary, detail
     [at] = [member, near.push(stepKey(step))];
   }
   const filled = filledIn(root, config);
-  const inside = new Set([at, ...filled.map(({ slot }) => slot).filter((slot) => at.holds(slot))]);
+  const inside = new Set([at, ...filled.map(({ part }) => part).filter((part) => at.holds(part))]);
   const around = [...inside, ...at.chain.reverse()];
   const { plain, marked } = mentionsIn(
     root,
     text.replace(/\[Value\(.*?\)\]/g, ""),
-    around.filter((slot) => slot.kind === "object"),
+    around.filter((part) => part.kind === "object"),
   );
   // A path stops at a set, and then the text has the rest of it.
   const inSet = at.kind === "set" || at.parent?.kind === "set";
-  const deeper = [...marked, ...(at.parent ? [] : plain)].find((slot) => at.holds(slot) && slot !== at.field);
+  const deeper = [...marked, ...(at.parent ? [] : plain)].find((part) => at.holds(part) && part !== at.field);
   const subject = at.parent ? (inSet && deeper) || at.field : deeper;
   const leaves = filled.filter(
-    ({ slot, value }) => slot.isLeaf && value !== null && !isReference(value) && (subject ?? root).holds(slot),
+    ({ part, value }) => part.isLeaf && value !== null && !isReference(value) && (subject ?? root).holds(part),
   );
   const suspects = narrow(
     narrow(leaves, ({ place }) => startsWith(place, near)),

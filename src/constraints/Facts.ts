@@ -1,13 +1,11 @@
 import type { Input } from "../values/Input.ts";
-import type { BigNumber } from "../values/Value.ts";
+import type { Numeric } from "../values/numbers.ts";
 import type { Format } from "./formats.ts";
 
-export type Numeric = number | BigNumber;
-
-/** How many values of one sort are remembered for a slot, so that memory stays flat. */
+/** How many values of one sort are remembered for a part, so that memory stays flat. */
 const LIMIT = 200;
 
-/** What has been learnt about the values of one slot. */
+/** What has been learnt about the values of one part. */
 export class Facts {
   /** The values that the provider said it takes. */
   options?: Input[];
@@ -32,14 +30,14 @@ export class Facts {
   readonly applied = new Memory();
   readonly failed = new Memory();
   readonly refused = new Memory();
-  /** Edges that the sweep has used. */
-  readonly swept = new Memory();
-  /** Plans and applies that failed for which this slot may be to blame. */
+  /** Edges that the boundary pass has used. */
+  readonly probed = new Memory();
+  /** Plans and applies that failed for which this part may be to blame. */
   strikes = 0;
   /** No valid value could be found. */
   hopeless = false;
   /** Lists worked out from the rest. Whoever changes the rest clears them. */
-  derived: { tame?: Input[]; edges?: Input[] } = {};
+  derived: { ordinary?: Input[]; edges?: Input[] } = {};
 }
 
 /** A set of values that stops growing when it is full. */

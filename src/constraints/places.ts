@@ -1,12 +1,12 @@
 import { isInputObject, leavesOf, markerOf, type Input, type InputObject } from "../values/Input.ts";
-import type { Slot } from "./Slot.ts";
+import type { SchemaPart } from "./SchemaPart.ts";
 
 /** Where a value stands in one config: names, indexes and map keys. `$unknown` markers are looked through. */
-export type Place = readonly (string | number)[];
+export type ConfigPlace = readonly (string | number)[];
 
 export interface Filled {
-  slot: Slot;
-  place: Place;
+  part: SchemaPart;
+  place: ConfigPlace;
   /** As the config has it, with any `$unknown` marker. */
   value: Input;
 }
@@ -35,7 +35,7 @@ export function entriesOf(input: Input): [string | number, Input][] {
 }
 
 /** The value at a place, or undefined if there is none. */
-export function getAt(input: Input, place: Place): Input | undefined {
+export function getAt(input: Input, place: ConfigPlace): Input | undefined {
   let value: Input | undefined = input;
   for (const key of place) {
     const parent: Input = known(value);
@@ -46,7 +46,7 @@ export function getAt(input: Input, place: Place): Input | undefined {
 }
 
 /** A copy with the value at a place replaced, or removed if it is undefined. A place with no parent changes nothing. */
-export function setAt<T extends Input>(input: T, place: Place, value: Input | undefined): T {
+export function setAt<T extends Input>(input: T, place: ConfigPlace, value: Input | undefined): T {
   const [key, ...rest] = place;
   if (key === undefined) return value as T;
   if (isUnknownInput(input)) return { $unknown: setAt(input.$unknown, place, value) } as Input as T;
@@ -59,30 +59,30 @@ export function setAt<T extends Input>(input: T, place: Place, value: Input | un
   return (member === undefined ? others : { ...(input as InputObject), [key]: member }) as T;
 }
 
-/** Everything that a value fills below `slot`, outer values first. */
-export function filledIn(slot: Slot, input: Input, place: Place = [], found: Filled[] = []): Filled[] {
-  if (slot.isLeaf) return found;
+/** Everything that a value fills below `part`, outer values first. */
+export function filledIn(part: SchemaPart, input: Input, place: ConfigPlace = [], found: Filled[] = []): Filled[] {
+  if (part.isLeaf) return found;
   for (const [key, value] of entriesOf(input)) {
-    const [member, at] = [slot.member(key), [...place, key]];
+    const [member, at] = [part.member(key), [...place, key]];
     if (!member) continue;
-    found.push({ slot: member, place: at, value });
+    found.push({ part: member, place: at, value });
     filledIn(member, value, at, found);
   }
   return found;
 }
 
-/** The places where a config fills a slot with something other than null. */
-export function placesOf(config: InputObject, slot: Slot): Place[] {
-  if (!slot.parent) return [[]];
-  const inside = (place: Place): Place[] =>
-    slot.parent?.isCollection
+/** The places where a config fills a part with something other than null. */
+export function placesOf(config: InputObject, part: SchemaPart): ConfigPlace[] {
+  if (!part.parent) return [[]];
+  const inside = (place: ConfigPlace): ConfigPlace[] =>
+    part.parent?.isCollection
       ? entriesOf(getAt(config, place) ?? null).map(([key]) => [...place, key])
-      : [[...place, slot.key]];
-  return placesOf(config, slot.parent)
+      : [[...place, part.key]];
+  return placesOf(config, part.parent)
     .flatMap(inside)
     .filter((place) => (getAt(config, place) ?? null) !== null);
 }
 
-export function startsWith(place: Place, prefix: Place): boolean {
+export function startsWith(place: ConfigPlace, prefix: ConfigPlace): boolean {
   return prefix.length <= place.length && prefix.every((key, index) => key === place[index]);
 }

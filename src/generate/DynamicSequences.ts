@@ -1,18 +1,27 @@
-import type { Value as Drawn } from "fast-check";
-import type { ResourceCase, ResourceStep } from "../../config/ResourceCase.ts";
-import { Dice } from "../../generate/Dice.ts";
-import { allKnown } from "../../generate/Transitions.ts";
-import { alike } from "../../pulumi/compare.ts";
-import { fromStruct } from "../../pulumi/struct.ts";
-import type { Violation } from "../../rules/Fault.ts";
-import { differences, type Difference } from "../../values/differences.ts";
-import { equal } from "../../values/equal.ts";
-import { formatValue } from "../../values/formatValue.ts";
-import { markerOf, type InputObject } from "../../values/Input.ts";
-import { formatPath } from "../../values/Path.ts";
-import { UsageError } from "../../values/UsageError.ts";
-import { isObject } from "../../values/Value.ts";
-import type { Settled } from "./DynamicOptions.ts";
+import type { Arbitrary, Value as Drawn } from "fast-check";
+import type { ResourceCase, ResourceStep } from "../config/ResourceCase.ts";
+import { Dice } from "../constraints/Dice.ts";
+import { alike } from "../pulumi/compare.ts";
+import { fromStruct } from "../pulumi/struct.ts";
+import type { Violation } from "../rules/Fault.ts";
+import { allKnown } from "../values/allKnown.ts";
+import { differences, type Difference } from "../values/differences.ts";
+import { equal } from "../values/equal.ts";
+import { formatValue } from "../values/formatValue.ts";
+import { markerOf, type InputObject } from "../values/Input.ts";
+import { formatPath } from "../values/Path.ts";
+import { UsageError } from "../values/UsageError.ts";
+import { isObject } from "../values/Value.ts";
+
+export interface DynamicSequencesOptions {
+  /** Makes the inputs of the resource. */
+  inputs: Arbitrary<unknown>;
+  /** The resource's name in cases. */
+  name: string;
+  seed: number;
+  /** The inputs that may be unknown in a preview. */
+  unknowns?: string[];
+}
 
 /** How many of a value's shrinks are looked at. A record gives those of its last field last. */
 const MAX_SHRINKS = 600;
@@ -33,12 +42,12 @@ function kindOf({ path, actual }: Difference): string {
  * steps go between a value and one of its own shrinks, which differs in one place and is still the arbitrary's.
  */
 export class DynamicSequences {
-  readonly #options: Settled;
+  readonly #options: DynamicSequencesOptions;
   readonly #dice: Dice;
   readonly #origins = new WeakMap<InputObject, Drawn<unknown>>();
   readonly #uses = new Map<string, number>();
 
-  constructor(options: Settled) {
+  constructor(options: DynamicSequencesOptions) {
     this.#options = options;
     this.#dice = new Dice(options.seed);
   }

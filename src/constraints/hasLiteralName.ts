@@ -7,9 +7,9 @@ import { parseDocument, withUniqueNames } from "./documents.ts";
 import { filledIn, known } from "./places.ts";
 import { roleOf } from "./roleOf.ts";
 import { isIdentifying } from "./safety.ts";
-import { Slot } from "./Slot.ts";
+import { SchemaPart } from "./SchemaPart.ts";
 
-const roots = new WeakMap<Block, Slot>();
+const roots = new WeakMap<Block, SchemaPart>();
 
 /**
  * True if the case could collide with another that runs at once: a config has no placeholder at all, or a name or ID
@@ -18,19 +18,19 @@ const roots = new WeakMap<Block, Slot>();
 export function hasLiteralName(block: Block, sequence: ResourceCase): boolean {
   const root =
     roots.get(block) ??
-    new Slot(block, { seed: 0, dice: new Dice(0), backend: true, validateOnly: false, frugal: false });
+    new SchemaPart(block, { seed: 0, dice: new Dice(0), backend: true, validateOnly: false, frugal: false });
   roots.set(block, root);
   const isUnique = (leaf: unknown): boolean => typeof leaf === "string" && leaf.includes(UNIQUE);
   if (sequence.steps.some((step) => step.op === "import" && step.id !== undefined && !isUnique(step.id))) return true;
   return resourceConfigs(sequence).some(
     (config) =>
       !leavesOf(config).some(isUnique) ||
-      filledIn(root, config).some(({ slot, value }) => {
+      filledIn(root, config).some(({ part, value }) => {
         const text = known(value);
-        if (typeof text !== "string" || !slot.isLeaf) return false;
+        if (typeof text !== "string" || !part.isLeaf) return false;
         const document = parseDocument(text);
         if (document) return withUniqueNames(document).split(UNIQUE).length > text.split(UNIQUE).length;
-        return text !== "" && !isUnique(text) && isIdentifying(slot) && (roleOf(slot).naming || !text.startsWith("/"));
+        return text !== "" && !isUnique(text) && isIdentifying(part) && (roleOf(part).naming || !text.startsWith("/"));
       }),
   );
 }

@@ -1,0 +1,53 @@
+import type { InputObject } from "../values/Input.ts";
+import { isObject, members, type Value } from "../values/Value.ts";
+import { filledIn } from "./places.ts";
+import { formatsOf } from "./roleOf.ts";
+import { isIdentifying } from "./safety.ts";
+import type { SchemaPart } from "./SchemaPart.ts";
+
+/** Short words only: anything else that a provider returns is likely to be a name, a path or random. */
+const WORD = /^[a-z][\w-]{0,15}$/i;
+const MAX_SEEN = 3;
+
+/** Notes that every value of a config works. Blocks and collections are noted as null. */
+export function noteApplied(root: SchemaPart, config: InputObject): void {
+  for (const { part, value } of filledIn(root, config)) {
+    const { facts } = part;
+    const noted = part.isLeaf ? value : null;
+    if (facts.applied.full || facts.applied.has(noted)) continue;
+    facts.applied.add(noted);
+    facts.failed.delete(noted);
+    facts.derived = {};
+  }
+}
+
+/** Counts a failed plan or apply against each value that has yet to work. */
+export function noteFailed(root: SchemaPart, config: InputObject): void {
+  const untried = filledIn(root, config).filter(
+    ({ part, value }) => !part.facts.applied.has(part.isLeaf ? value : null),
+  );
+  for (const part of new Set(untried.map((filled) => filled.part))) part.facts.strikes++;
+}
+
+/** Collects the values that the provider chose for attributes that a config can set. */
+export function noteState(part: SchemaPart, state: Value, config: unknown): void {
+  if (part.kind === "object" && isObject(state)) {
+    for (const member of part.members)
+      noteState(member, state[member.key] ?? null, (config as InputObject | undefined)?.[member.key]);
+  } else if (part.isCollection && config === undefined) {
+    for (const element of members(state).slice(0, MAX_SEEN)) noteState(part.element, element, undefined);
+  } else if (part.kind === "list" && Array.isArray(state) && Array.isArray(config)) {
+    noteState(part.element, state[0] ?? null, config[0]);
+  } else if (part.kind === "string" && typeof state === "string" && config === undefined && WORD.test(state)) {
+    const { facts } = part;
+    if (
+      facts.seen.length >= MAX_SEEN ||
+      facts.seen.includes(state) ||
+      isIdentifying(part) ||
+      formatsOf(part).length > 0
+    )
+      return;
+    facts.seen.push(state);
+    facts.derived = {};
+  }
+}

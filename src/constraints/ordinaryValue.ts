@@ -1,0 +1,102 @@
+import { UNIQUE } from "../config/unique.ts";
+import { equal } from "../values/equal.ts";
+import type { Input, InputObject } from "../values/Input.ts";
+import { numbered, ordinaryLeaves } from "./leafValues.ts";
+import { entriesOf, getAt, holdsReference, setAt, type ConfigPlace } from "./places.ts";
+import { roleOf } from "./roleOf.ts";
+import { isRequired, needsUnique } from "./safety.ts";
+import type { SchemaPart } from "./SchemaPart.ts";
+
+const MAX_SIZE = 50;
+
+/** True if the generator may choose whether and how an optional part is set. */
+export function isOpen(part: SchemaPart): boolean {
+  return part.fixed === undefined && !part.facts.hopeless && (!roleOf(part).reserved || part.facts.examples.length > 0);
+}
+
+/** The least and the most elements that a collection may have, as far as is known. */
+export function sizeRange({ facts, traits, required }: SchemaPart): [number, number] {
+  const least = Math.max(Number(facts.min ?? 0), traits.minItems ?? 0, required && traits.block ? 1 : 0);
+  return [Math.min(least, MAX_SIZE), Math.min(Number(facts.max ?? MAX_SIZE), traits.maxItems || MAX_SIZE, MAX_SIZE)];
+}
+
+/** The key of a map's nth entry. */
+export function mapKey(part: SchemaPart, index: number): string {
+  const word = String.fromCharCode(107 + (index % 16)).repeat(1 + index / 16);
+  const keys = part.facts.options ?? [];
+  return String(keys[index] ?? (part.context.backend && needsUnique(part) ? UNIQUE + word : word));
+}
+
+/** A collection of the part's kind with these elements. */
+export function collect(part: SchemaPart, elements: Input[]): Input {
+  return part.kind === "map" ? Object.fromEntries(elements.map((one, index) => [mapKey(part, index), one])) : elements;
+}
+
+/** A collection of ordinary elements, starting at the given variant. */
+export function ordinaryCollection(part: SchemaPart, size: number, variant = 0): Input | undefined {
+  const elements = Array.from({ length: size }, (_, index) => ordinaryValue(part.element, variant + index));
+  return elements.includes(undefined) ? undefined : collect(part, elements as Input[]);
+}
+
+/**
+ * The least remarkable value of a part, or undefined if none is left to try. Variants differ from each other where
+ * they can.
+ */
+export function ordinaryValue(part: SchemaPart, variant = 0): Input | undefined {
+  if (part.fixed !== undefined) return part.fixed;
+  if (part.arbitrary) return part.arbitrary.draw(part.context.dice);
+  if (part.isLeaf) {
+    const values = ordinaryLeaves(part);
+    return values[variant] ?? numbered(part, variant) ?? values[variant % values.length];
+  }
+  if (part.isCollection) return ordinaryCollection(part, Math.max(1, sizeRange(part)[0]), variant);
+  let members = part.members.filter(isRequired);
+  // Variants of an object with nothing required would all be empty.
+  if (members.length === 0 && variant > 0)
+    members = part.members.filter((one) => one.isLeaf && isOpen(one)).slice(0, 1);
+  const entries = members.map((member) => [member.key, ordinaryValue(member, variant)] as const);
+  if (entries.some(([, value]) => value === undefined)) return undefined;
+  return part.kind === "tuple"
+    ? entries.map(([, value]) => value as Input)
+    : (Object.fromEntries(entries) as InputObject);
+}
+
+/** An ordinary value other than the current one, if there is one that has not failed. */
+export function otherValue(part: SchemaPart, current: Input | undefined): Input | undefined {
+  for (let variant = 0; variant < 3; variant++) {
+    const value = ordinaryValue(part, variant);
+    if (value !== undefined && !equal(value, current) && !part.facts.failed.has(value)) return value;
+  }
+  return undefined;
+}
+
+/** Where a part is or would be in a config. Within collections it follows `near`, or else takes the first element. */
+export function placeFor(config: InputObject, part: SchemaPart, near: ConfigPlace = []): ConfigPlace {
+  const place: (string | number)[] = [];
+  for (const step of part.chain) {
+    const parent = step.parent as SchemaPart;
+    const follows = place.length < near.length && place.every((key, index) => key === near[index]);
+    const first = (): string | number =>
+      entriesOf(getAt(config, place) ?? null)[0]?.[0] ?? (parent.kind === "map" ? mapKey(parent, 0) : 0);
+    place.push(parent.isCollection ? (follows ? (near[place.length] as string | number) : first()) : step.key);
+  }
+  return place;
+}
+
+/**
+ * The config with a value put at a place, or removed from it, and with whatever has to surround it. The config itself
+ * is returned if the user's values or references are in the way.
+ */
+export function put(config: InputObject, part: SchemaPart, place: ConfigPlace, value: Input | undefined): InputObject {
+  const { chain } = part;
+  if (part.fixed !== undefined && !equal(part.fixed, value)) return config;
+  if (part.parent?.isPinned || holdsReference(getAt(config, place))) return config;
+  let result = config;
+  for (let depth = 1; depth < place.length && value !== undefined; depth++) {
+    if ((getAt(result, place.slice(0, depth)) ?? null) !== null) continue;
+    const outer = ordinaryValue(chain[depth - 1] as SchemaPart);
+    if (outer === undefined) return config;
+    result = setAt(result, place.slice(0, depth), outer);
+  }
+  return setAt(result, place, value === null && part.isField ? undefined : value);
+}

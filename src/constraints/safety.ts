@@ -1,0 +1,89 @@
+import { UNIQUE } from "../config/unique.ts";
+import type { Input } from "../values/Input.ts";
+import { isNumber } from "../values/Value.ts";
+import { CLOSED, valuesOf, type Format } from "./formats.ts";
+import { formatsOf, hasFormat, roleOf } from "./roleOf.ts";
+import type { SchemaPart } from "./SchemaPart.ts";
+
+const LEAVES_DIRECTORY = /^\s*([/\\]|[a-z]:[/\\])|["'= ,]\/|\.\.|~|\bfile:/i;
+const NAMES_HOST = new RegExp(`://(?!${CLOSED.replaceAll(".", "\\.")}(/|$))`);
+const NAMES_ADDRESS = /(?<![\d.])(?!127\.)\d{1,3}(\.\d{1,3}){3}(?![\d.])/;
+
+/** Numbers cannot carry a prefix, so numeric IDs come from a range that counters do not reach. */
+const UNUSED_IDS = [2_147_480_001, 2_147_480_002];
+
+/** True unless free text here is known to name no object. */
+function mayName(part: SchemaPart): boolean {
+  const { descriptive, paired } = roleOf(part);
+  return part.facts.closed ? /^(name|id)$/.test(part.path) : !descriptive && !paired;
+}
+
+/** True if what a user wrote here is to be taken for the name of an object. */
+export function isIdentifying(part: SchemaPart): boolean {
+  const { naming, named } = roleOf(part);
+  return mayName(part) && (naming || !(named ?? part.facts.formats[0])?.anonymous);
+}
+
+function listedValues(part: SchemaPart, format: Format): string[] {
+  return [...valuesOf(format, part.context.seed), ...(format.edges ?? [])];
+}
+
+/** True for text without the placeholder that still cannot name an object. */
+function isAnonymous(part: SchemaPart, text: string): boolean {
+  // An empty element names nothing, whereas an empty name often stands for a default object.
+  if (text === "") return !part.field.required && (!part.isField || !isIdentifying(part));
+  return !roleOf(part).naming && formatsOf(part).some((one) => one.anonymous && listedValues(part, one).includes(text));
+}
+
+/** True if strings here must carry the placeholder: names in a backend, and files, since sequences run at once. */
+export function needsUnique(part: SchemaPart): boolean {
+  const { backend, validateOnly } = part.context;
+  return backend ? mayName(part) : !validateOnly && !part.facts.closed && roleOf(part).named?.id === "file";
+}
+
+/** The only values that may be generated for a part, if there is such a list. */
+export function onlyValues(part: SchemaPart): Input[] | undefined {
+  const { backend, validateOnly } = part.context;
+  const { paired, naming, reserved } = roleOf(part);
+  if (validateOnly) return undefined;
+  if (reserved) return part.kind === "bool" ? [false] : [];
+  if (paired) return part.kind === "number" ? [1] : part.name.endsWith("port") ? ["1"] : ["127.0.0.1"];
+  if (part.kind === "number")
+    return hasFormat(part, "mode") ? [0o755, 0o700] : backend && naming ? UNUSED_IDS : undefined;
+  if (part.kind === "bool") return undefined;
+  // A validator's list shows that a description misled us. Where the name says so too, caution wins.
+  const strict = formatsOf(part).find((one) => one.strict && (!part.facts.closed || one === roleOf(part).named));
+  return strict && listedValues(part, strict);
+}
+
+/** True if text can lead neither out of the working directory nor to another machine. */
+function isHarmless(text: string): boolean {
+  return !LEAVES_DIRECTORY.test(text) && !NAMES_HOST.test(text) && !NAMES_ADDRESS.test(text);
+}
+
+/** Decides whether a primitive may go into a config. Every generated, repaired and shrunk one passes through here. */
+export function isSafe(part: SchemaPart, value: Input): boolean {
+  if (part.context.validateOnly || part.facts.examples.includes(value)) return true;
+  const only = onlyValues(part);
+  if (only) return only.includes(value);
+  if (typeof value !== "string") return part.kind !== "dynamic" || !isNumber(value) || !roleOf(part).naming;
+  const named = value.includes(UNIQUE) || !needsUnique(part) || isAnonymous(part, value);
+  return named && (isHarmless(value) || isFromExample(part, value));
+}
+
+/** A document that was edited from an example may keep the paths and URLs that the user wrote in it. */
+function isFromExample(part: SchemaPart, text: string): boolean {
+  const given = part.facts.examples.filter((example) => typeof example === "string");
+  const rest = text.replace(/"(?:[^"\\]|\\.)*"/g, (quoted) =>
+    given.some((one) => one.includes(quoted)) ? "" : quoted,
+  );
+  return rest !== text && isHarmless(rest);
+}
+
+/** True if generated configs always set the part: left out, it could stand for a default object or port. */
+export function isRequired(part: SchemaPart): boolean {
+  if (part.required || part.context.validateOnly || part.fixed === null) return part.required;
+  if (part.kind !== "string" && part.kind !== "number") return false;
+  if (part.name.endsWith("port")) return roleOf(part).paired;
+  return part.context.backend && part.path === "name" && !part.traits.computed;
+}

@@ -1,0 +1,8 @@
+export type Transition = "set" | "change" | "unset" | "unknown";
+
+export interface Coverage {
+  /** How often each transition that an attribute or block can make was exercised, by attribute path. */
+  attributes: Record<string, Partial<Record<Transition, number>>>;
+  /** The commonest rejection, and the override that would help with it. */
+  rejection?: { message: string; path: string; override: string };
+}
