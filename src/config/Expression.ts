@@ -24,13 +24,19 @@ export interface DynamicBlock extends InputObject {
   content: InputObject;
 }
 
+/** The expression that an object stands for, if any. */
+export function expressionOf(object: InputObject, path: Path): Expression | undefined {
+  const kind = KINDS.find((one) => one in object);
+  return kind && { kind, argument: object[kind] ?? null, path, alone: Object.keys(object).length === 1 };
+}
+
 /** Rebuilds an input with each outermost expression replaced. */
 export function mapExpressions(input: Input, replace: (expression: Expression) => Input, path: Path = []): Input {
   if (typeof input !== "object" || input === null) return input;
   if (Array.isArray(input)) return input.map((element, index) => mapExpressions(element, replace, [...path, index]));
   const object = input as InputObject;
-  const kind = KINDS.find((one) => one in object);
-  if (kind) return replace({ kind, argument: object[kind] ?? null, path, alone: Object.keys(object).length === 1 });
+  const expression = expressionOf(object, path);
+  if (expression) return replace(expression);
   if (markerOf(input) === "$number") return input;
   return mapObject(object, (value, key) => mapExpressions(value, replace, [...path, key]));
 }

@@ -1,35 +1,25 @@
-import { typeAt } from "../values/typeAt.ts";
 import { toConcrete } from "../values/concrete.ts";
-import type { Input } from "../values/Input.ts";
-import { formatPath, stepKey, valueAt } from "../values/Path.ts";
+import { markerOf, type Input, type InputObject } from "../values/Input.ts";
+import { formatPath, stepKey, valueAt, type Path } from "../values/Path.ts";
 import { primitiveText } from "../values/primitiveText.ts";
 import type { Type } from "../values/Type.ts";
-import { hasUnknown, isUnknown, member, members, type Typed, type Value } from "../values/Value.ts";
+import { typeAt } from "../values/typeAt.ts";
+import { hasUnknown, isUnknown, member, members, unknown, type Value } from "../values/Value.ts";
 import { ValueError } from "../values/ValueError.ts";
-import { mapExpressions, type Expression } from "./Expression.ts";
+import type { Bindings } from "./Bindings.ts";
+import { expressionOf, type DynamicBlock, type Expression } from "./Expression.ts";
+import { BLOCK_STEPS, Budget, MAX_VALUE_LENGTH } from "./hcl/read/evaluation/Budget.ts";
+import { evaluateTerm, type Iterators, type Surroundings } from "./hcl/read/evaluation/evaluateTerm.ts";
+import { iterate } from "./hcl/read/evaluation/iterate.ts";
+import { resolveReference } from "./hcl/read/evaluation/resolveReference.ts";
+import { inferType, typedObject, typedToInput, typedUnknown } from "./hcl/read/evaluation/typed.ts";
+import { parseTerm } from "./hcl/read/syntax/parseTerm.ts";
 import { parseLink, type Link } from "./Link.ts";
 import { isSelector } from "./parseAddress.ts";
-import { expandUnique } from "./unique.ts";
-import { unknown } from "../values/Value.ts";
+import { UNIQUE } from "./unique.ts";
 
-/** The most characters of a value that a configuration puts together itself, since each step can double it. */
-export const MAX_VALUE_LENGTH = 2 ** 24;
-
-/** What the expressions of one instance can see. Values may hold unknowns, and must not be changed. */
-export interface Bindings {
-  /** What `{{unique}}` stands for. */
-  prefix: string;
-  variable(name: string): string;
-  /**
-   * A node's object, or with a `count` the list of them and with a `forEach` the map. An output or the like is an
-   * object with the attribute `value`. A node that has not been planned is an unknown of the type `dynamic`.
-   */
-  node(address: string): Typed;
-  /** `count.index`. */
-  index?: number;
-  each?: { key: string; value: Value };
-  self?: Typed;
-}
+export type { Bindings };
+export { MAX_VALUE_LENGTH };
 
 function concatenate(parts: Value[]): Value {
   if (hasUnknown(parts)) return unknown();
@@ -52,27 +42,82 @@ function follow({ target, instance = 0, path }: Link, { node, self, index = 0 }:
       throw new ValueError(
         object === null ? `${target} does not exist` : `${target} has nothing at ${formatPath(path)}`,
       );
-    const type = typeAt($type[0] === "object" ? $type : ($type[1] as Type), path);
-    return typeof value === "object" && value && type && typeof type !== "string" ? toConcrete(type, value) : value;
+    if (typeof value !== "object" || value === null) return value;
+    const declared = $type[0] === "object" ? $type : ($type[1] as Type);
+    // Inside a dynamic value, only that value knows the type.
+    const known = typeAt(declared, path) === "dynamic" ? toConcrete(declared, object).$type : declared;
+    const type = typeAt(known, path);
+    return type && typeof type !== "string" ? toConcrete(type, value) : value;
   };
   if (!isSelector(instance)) return pick(member(objects, stepKey(instance)));
   return instance.select === "*" ? members(objects).map(pick) : pick(member(objects, index));
 }
 
+function isDynamicBlock(input: Input): input is { $dynamic: DynamicBlock } {
+  return typeof input === "object" && input !== null && "$dynamic" in input;
+}
+
+function placed<T>(path: Path, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof ValueError ? new ValueError(error.problem, path) : error;
+  }
+}
+
 /**
- * An input with the placeholder expanded and its expressions worked out. What is not known yet is `{ $unknown: {} }`.
+ * An input with the placeholder expanded and its expressions worked out. What is not known yet is `{ $unknown: … }`.
  * Throws `ValueError`, with the expression's place, if one fails.
  */
 export function evaluate(input: Input, bindings: Bindings): Input {
-  const replace = ({ kind, argument, path }: Expression): Input => {
-    try {
-      if (kind === "$variable") return bindings.variable(argument as string);
-      if (kind === "$concat") return concatenate(mapExpressions(argument, replace, path) as Value[]) as Input;
-      if (kind === "$ref") return follow(parseLink(argument as string), bindings) as Input;
-      throw new ValueError(`${kind} has no meaning here`);
-    } catch (error) {
-      throw error instanceof ValueError ? new ValueError(error.problem, path) : error;
-    }
+  const { prefix } = bindings;
+  const budget = new Budget();
+  const surroundings: Surroundings = {
+    budget,
+    prefix,
+    resolve: (reference, valueOf) => resolveReference(reference, bindings, valueOf),
   };
-  return mapExpressions(expandUnique(input, bindings.prefix), replace);
+
+  const workOut = ({ kind, argument, path }: Expression, iterators: Iterators): Input => {
+    // The text keeps its placeholder, so that all sequences share one parse.
+    if (kind === "$hcl")
+      return typedToInput(budget.visit(evaluateTerm(parseTerm(argument as string), surroundings, iterators)));
+    const given = visit(argument, iterators, path);
+    if (kind === "$variable") return bindings.variable(given as string);
+    if (kind === "$concat") return concatenate(given as Value[]) as Input;
+    if (kind === "$ref") return follow(parseLink(given as string), bindings) as Input;
+    throw new ValueError(`${kind} has no meaning here`);
+  };
+
+  const visitList = (elements: Input[], iterators: Iterators, path: Path): Input => {
+    let isKnown = true;
+    const made = elements.flatMap((element, index): Input[] => {
+      if (!isDynamicBlock(element)) return [visit(element, iterators, [...path, index])];
+      const { forEach, iterator, content } = element.$dynamic;
+      const at = [...path, index, "$dynamic"];
+      const collection = visit(forEach, iterators, [...at, "forEach"]);
+      const pairs = placed([...at, "forEach"], () => iterate(inferType(collection)));
+      isKnown &&= pairs !== undefined;
+      // While the blocks are unknown, one stands for them, to show which attributes they will have.
+      return (pairs ?? [[typedUnknown(), typedUnknown()]]).map(([key, value]) => {
+        placed(at, () => budget.spend(BLOCK_STEPS));
+        return visit(content, new Map(iterators).set(iterator, typedObject({ key, value })), [...at, "content"]);
+      });
+    });
+    return isKnown ? made : { $unknown: made };
+  };
+
+  const visit = (part: Input, iterators: Iterators, path: Path): Input => {
+    if (typeof part === "string") return part.replaceAll(UNIQUE, prefix);
+    if (typeof part !== "object" || part === null || markerOf(part) === "$number") return part;
+    if (Array.isArray(part)) return visitList(part, iterators, path);
+    const expression = expressionOf(part as InputObject, path);
+    if (expression) return placed(path, () => workOut(expression, iterators));
+    const object: InputObject = {};
+    for (const [key, one] of Object.entries(part))
+      object[key.replaceAll(UNIQUE, prefix)] = visit(one, iterators, [...path, key]);
+    return object;
+  };
+
+  return visit(input, new Map(), []);
 }

@@ -1,0 +1,133 @@
+import { ValueError } from "../../../../values/ValueError.ts";
+import { Budget } from "../evaluation/Budget.ts";
+import { checkCall } from "../functions/callFunction.ts";
+import { addressOf } from "../syntax/addressOf.ts";
+import { parseTemplate, unusedName } from "../syntax/parseTemplate.ts";
+import { printTerm } from "../syntax/printTerm.ts";
+import { outsideSubset, SourceError } from "../syntax/SourceError.ts";
+import {
+  literal,
+  mapParts,
+  referencesOf,
+  textOfTerm,
+  textTerm,
+  withSteps,
+  type Access,
+  type CallTerm,
+  type ReferenceTerm,
+  type Term,
+} from "../syntax/Term.ts";
+import { callFileFunction, FILE_FUNCTIONS, type FileAccess } from "./callFileFunction.ts";
+import { fold, foldPart } from "./fold.ts";
+
+/** Where an expression stands. */
+export interface Site {
+  file: string;
+  /** What is declared around it, such as an iterator or `count.index`, each with its value if that is constant. */
+  declared: ReadonlyMap<string, Term | undefined>;
+  inTemplateFile?: boolean;
+}
+
+export function declare(site: Site, names: string[], value?: Term): Site {
+  if (names.length === 0) return site;
+  return { ...site, declared: new Map([...site.declared, ...names.map((name) => [name, value] as const)]) };
+}
+
+/** What the names of a module stand for. It puts in what is constant, and notes what nothing declares. */
+export class Names {
+  readonly budget = new Budget();
+  /** By address, how the instances of each node are told apart. */
+  readonly nodes = new Map<string, "count" | "for_each" | undefined>();
+  /** By address, what is put in for variables, constant locals and the like. */
+  readonly values = new Map<string, Term>([
+    ...["module", "root", "cwd"].map((name) => [`path.${name}`, textTerm(".")] as const),
+    ["terraform.workspace", textTerm("default")],
+  ]);
+  readonly unresolved = new Map<string, { reference: string; place: string }>();
+  readonly #access: FileAccess;
+
+  constructor(access: FileAccess) {
+    this.#access = access;
+  }
+
+  noteUnresolved(reference: string, { file }: Site, line: number): void {
+    this.unresolved.set(`${reference} ${file}:${line}`, { reference, place: `${file}:${line}` });
+  }
+
+  /** The term with all that is constant folded. Throws `ValueError`. */
+  resolve(term: Term, site: Site): Term {
+    return fold(this.#resolve(term, site), this.budget);
+  }
+
+  #resolve(written: Term, site: Site): Term {
+    if (written.kind === "literal") return written;
+    this.budget.spend(1);
+    const term = mapParts(written, (part, names) => foldPart(this.#resolve(part, declare(site, names)), this.budget));
+    if (term.kind === "reference") return this.#reference(term, site);
+    if (term.kind !== "call") return term;
+    if (FILE_FUNCTIONS.has(term.name)) return this.#readFile(term, site);
+    checkCall(term);
+    return term;
+  }
+
+  #reference(term: ReferenceTerm, site: Site): Term {
+    const { name, steps, line } = term;
+    if (site.declared.has(name)) return withSteps(site.declared.get(name) ?? { ...term, steps: [] }, steps);
+    const [address, rest] = addressOf(term) ?? [name, steps];
+    const value = this.values.get(address);
+    if (value) return withSteps(value, rest);
+    if (!this.nodes.has(address)) {
+      if (!site.declared.has(address)) this.noteUnresolved(address, site, line);
+      return term;
+    }
+    // HCL lets `.a` and `["a"]` stand for each other. In an address the first is an attribute and the second a key.
+    const [[first], repetition] = [rest, this.nodes.get(address)];
+    const replaced = (step: Access): Term => ({ ...term, steps: steps.with(-rest.length, step) });
+    const key = first?.kind === "index" ? textOfTerm(first.key) : undefined;
+    if (first?.kind === "attribute" && repetition === "count")
+      throw new SourceError(`${address} has a count, so it needs an index, as in ${address}[0]`, line);
+    if (first?.kind === "attribute" && repetition) return replaced({ kind: "index", key: textTerm(first.name) });
+    return key && /^[a-z_]\w*$/.test(key) && !repetition ? replaced({ kind: "attribute", name: key }) : term;
+  }
+
+  #readFile(call: CallTerm, site: Site): Term {
+    const { name, operands, spread, line } = call;
+    const [first, variables] = operands;
+    const isTemplate = name === "templatefile";
+    if (!first || spread || operands.length !== (isTemplate ? 2 : 1))
+      throw new SourceError(`${name} takes a path${isTemplate ? " and an object of variables" : ""}`, line);
+    if (isTemplate && site.inTemplateFile) throw new SourceError(outsideSubset("templatefile in a template"), line);
+    const path = textOfTerm(first);
+    if (path === undefined && !this.#access.confined)
+      throw new SourceError(outsideSubset(`${name} of a path that is not a constant string`), line);
+    const text = path === undefined ? undefined : callFileFunction(name, path, this.#access, line);
+    if (text === undefined) {
+      this.noteUnresolved(`${name}(${printTerm(first)})`, site, line);
+      return call;
+    }
+    const content = textTerm(text);
+    this.budget.visit({ $type: "string", $value: text });
+    if (!variables) return content;
+    try {
+      return this.#render(text, variables, line, site);
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error;
+      throw new ValueError(`templatefile: in ${path}: ${error.problem}`);
+    }
+  }
+
+  /** `[for vars in [VARIABLES] : TEMPLATE][0]`, in which the template cannot see or hide any other name. */
+  #render(text: string, variables: Term, line: number, { file }: Site): Term {
+    const [template, holder] = [parseTemplate(text), unusedName("vars", text)];
+    const member = (name: string): Term => ({
+      kind: "reference",
+      name: holder,
+      steps: [{ kind: "attribute", name }],
+      line,
+    });
+    const declared = new Map(referencesOf(template).map(({ name }) => [name, member(name)]));
+    const result = foldPart(this.#resolve(template, { file, declared, inTemplateFile: true }), this.budget);
+    const once: Term = { kind: "for", names: [holder], collection: { kind: "tuple", operands: [variables] }, result };
+    return withSteps(once, [{ kind: "index", key: literal({ $type: "number", $value: 0 }) }]);
+  }
+}

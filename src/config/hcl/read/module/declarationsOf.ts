@@ -1,0 +1,72 @@
+import { UsageError } from "../../../../values/UsageError.ts";
+import { NAME } from "../../../parseAddress.ts";
+import { parseBody, type SourceBlock } from "../syntax/parseBody.ts";
+import { outsideSubset, SourceError } from "../syntax/SourceError.ts";
+import { providerName } from "./readProvider.ts";
+
+/** A block at the top of a file. Each local value is one, of the type `local` and with the attribute `value`. */
+export interface TopBlock extends SourceBlock {
+  address: string;
+  file: string;
+}
+
+/** By block type, how its address starts and how many labels follow. */
+const SHAPES = new Map<string, [start: string, labels: number]>([
+  ["resource", ["", 2]],
+  ["data", ["data.", 2]],
+  ["ephemeral", ["ephemeral.", 2]],
+  ["output", ["output.", 1]],
+  ["variable", ["var.", 1]],
+  ["provider", ["provider.", 1]],
+  ["locals", ["local.", 0]],
+  ["terraform", ["terraform", 0]],
+]);
+const WHOLE_NAME = new RegExp(`^${NAME}$`, "u");
+
+/** Runs some work, and turns a mistake at a line into a `UsageError` that names the file. */
+export function inFile<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof SourceError ? new UsageError(`${file}:${error.line}: ${error.problem}`) : error;
+  }
+}
+
+function toTopBlocks(block: SourceBlock, file: string): TopBlock[] {
+  const { type, labels, line, attributes, blocks } = block;
+  const [start, count] = SHAPES.get(type) ?? [];
+  if (start === undefined) throw new SourceError(outsideSubset(`the block ${type}`), line);
+  if (labels.length !== count) throw new SourceError(`${type} takes ${count} labels, not ${labels.length}`, line);
+  const odd = labels.find((label) => !WHOLE_NAME.test(label));
+  if (odd !== undefined) throw new SourceError(`"${odd}" is not a valid name`, line);
+  if (type !== "locals")
+    return [{ ...block, file, address: start + (type === "provider" ? providerName(block) : labels.join(".")) }];
+  if (blocks[0]) throw new SourceError("locals cannot hold a block", blocks[0].line);
+  return [...attributes].map(([name, value]) => ({
+    ...block,
+    type: "local",
+    line: value.line,
+    attributes: new Map([["value", value]]),
+    file,
+    address: start + name,
+  }));
+}
+
+/** What the files of a module declare, in order. Throws `UsageError`. */
+export function declarationsOf(files: { name: string; text: string }[]): TopBlock[] {
+  const declarations = files.flatMap(({ name, text }) =>
+    inFile(name, () => {
+      const { attributes, blocks } = parseBody(text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
+      for (const [attribute, { line }] of attributes)
+        throw new SourceError(`${attribute} is set outside any block`, line);
+      return blocks.flatMap((block) => toTopBlocks(block, name));
+    }),
+  );
+  const places = new Map<string, string>();
+  for (const { address, file, line } of declarations.filter(({ type }) => type !== "terraform")) {
+    if (places.has(address))
+      throw new UsageError(`${file}:${line}: ${address} is already declared at ${places.get(address)}`);
+    places.set(address, `${file}:${line}`);
+  }
+  return declarations;
+}

@@ -1,0 +1,116 @@
+import { UsageError } from "../../../values/UsageError.ts";
+import type { Configuration, Node, Places, ProviderDeclaration } from "../../Configuration.ts";
+import { dependencyOrder } from "../../dependencyOrder.ts";
+import { loadHclParser } from "./loadHclParser.ts";
+import { BodyReader } from "./module/BodyReader.ts";
+import { declarationsOf, inFile, type TopBlock } from "./module/declarationsOf.ts";
+import { Names } from "./module/Names.ts";
+import { readOutput, readResource } from "./module/readNode.ts";
+import { providerName, readProviderConfig, readSources } from "./module/readProvider.ts";
+import { readVariable } from "./module/readVariable.ts";
+import { addressOf } from "./syntax/addressOf.ts";
+import { referencesOf } from "./syntax/Term.ts";
+
+export interface ReadHclOptions {
+  /** Where the paths of `file` and the like start. */
+  directory: string;
+  /**
+   * The files are somebody's example, and so only data. No file outside the directory is read, and one that cannot be
+   * read is unresolved. Provisioners, the settings of providers and `TF_VAR_` variables are ignored. Default: false.
+   */
+  asExample?: boolean;
+}
+
+export interface HclModule {
+  configuration: Configuration;
+  /** By `NAME` or `NAME.ALIAS`. */
+  providers: Record<string, ProviderDeclaration>;
+  /** It also knows `provider.NAME`. */
+  places: Places;
+  /** What is used and not declared: an address, `provider.NAME.ALIAS`, or in an example a call such as `file("a")`. */
+  unresolved: { reference: string; place: string }[];
+}
+
+/** Each local value after those that it uses. */
+function orderLocals(locals: TopBlock[]): TopBlock[] {
+  const dependants = locals.map((local) => {
+    const references = referencesOf(local.attributes.get("value")!.term);
+    return { ...local, dependencies: references.flatMap((reference) => addressOf(reference)?.[0] ?? []) };
+  });
+  return dependencyOrder(dependants, {
+    onCycle([first]) {
+      throw new UsageError(`${first!.file}:${first!.line}: ${first!.address} depends on itself`);
+    },
+  });
+}
+
+/**
+ * Reads the files of one module as plain data that needs neither them nor their directory. Throws `UsageError`, with
+ * file and line, for a mistake and for anything outside the subset.
+ */
+export async function readHcl(files: { name: string; text: string }[], options: ReadHclOptions): Promise<HclModule> {
+  const { directory, asExample = false } = options;
+  await loadHclParser();
+  const declarations = declarationsOf(files);
+  const ofType = (...types: string[]): TopBlock[] => declarations.filter(({ type }) => types.includes(type));
+  const names = new Names({ directory, confined: asExample });
+  const [readers, nodes] = [new Map<string, BodyReader>(), new Map<string, Node>()];
+  const read = <T>(block: TopBlock, work: (reader: BodyReader) => T): T => {
+    const reader = new BodyReader(names, { file: block.file, declared: new Map() });
+    reader.noteLine([], block.line);
+    readers.set(block.address, reader);
+    return inFile(block.file, () => work(reader));
+  };
+
+  const resources = ofType("resource", "data", "ephemeral");
+  for (const { address, attributes } of resources)
+    names.nodes.set(
+      address,
+      (["count", "for_each"] as const).find((name) => attributes.has(name)),
+    );
+  for (const block of ofType("variable")) {
+    const isSet = !asExample && process.env[`TF_VAR_${block.labels[0]}`] !== undefined;
+    names.values.set(
+      block.address,
+      read(block, (reader) => readVariable(block, reader, isSet)),
+    );
+  }
+  for (const block of orderLocals(ofType("local")))
+    read(block, (reader) => {
+      const value = block.attributes.get("value")!;
+      const term = reader.resolve(value);
+      if (term.kind === "literal") return void names.values.set(block.address, term);
+      names.nodes.set(block.address, undefined);
+      nodes.set(block.address, { config: { value: reader.input(value, ["config", "value"], term) } });
+    });
+
+  const sources = new Map(ofType("terraform").flatMap(readSources));
+  const providers = new Map<string, ProviderDeclaration>([...sources].map(([name, source]) => [name, { source }]));
+  for (const block of ofType("provider")) {
+    const source = sources.get(block.labels[0]!);
+    const config = asExample ? undefined : read(block, (reader) => readProviderConfig(block, reader));
+    providers.set(providerName(block), { ...(source && { source }), ...(config && { config }) });
+  }
+
+  const aliases = new Set(providers.keys());
+  for (const block of resources) {
+    const blocks = block.blocks.filter(({ type }) => !asExample || (type !== "provisioner" && type !== "connection"));
+    nodes.set(
+      block.address,
+      read(block, (reader) => readResource({ ...block, blocks }, reader, aliases)),
+    );
+  }
+  for (const block of ofType("output"))
+    nodes.set(
+      block.address,
+      read(block, (reader) => readOutput(block, reader)),
+    );
+
+  const ordered = declarations.flatMap(({ address }) => (nodes.has(address) ? [[address, nodes.get(address)!]] : []));
+  return {
+    configuration: Object.fromEntries(ordered),
+    providers: Object.fromEntries(providers),
+    places: (address, field = []) => readers.get(address)?.placeOf(field),
+    unresolved: [...names.unresolved.values()],
+  };
+}

@@ -1,0 +1,99 @@
+import type { Node as TreeNode, Tree } from "web-tree-sitter";
+import { MAX_DEPTH } from "../../../../values/Input.ts";
+import { ValueError } from "../../../../values/ValueError.ts";
+import { hclParser } from "../loadHclParser.ts";
+import { atLine, SourceError } from "./SourceError.ts";
+
+/** The most characters of one file or expression. */
+export const MAX_SOURCE_LENGTH = 2 ** 23;
+
+/** How often the parser may report progress after an error. Its recovery can take quadratic time. */
+const RECOVERY_REPORTS = 100;
+
+const LEVELS = new Set(["block", "expression", "operation", "template_directive"]);
+const SKIPPED = new Set(["comment", "template_literal"]);
+
+/** A node of the grammar, copied out of the parser's memory. The text of a template is what lies between its children. */
+export interface Syntax {
+  type: string;
+  text: string;
+  start: number;
+  line: number;
+  children: Syntax[];
+}
+
+/**
+ * Text of the same length without the valid forms that the grammar misreads: an exponent with no fraction, an escape
+ * after further signs, and NUL. Names and values are always taken from the original.
+ */
+function masked(source: string): string {
+  return source
+    .replace(/(?<![\w.])\d+[eE][+-]?\d+/g, (number) => "1".repeat(number.length))
+    .replace(/\$\$\{|%%\{/g, "___")
+    .replaceAll("\0", "_");
+}
+
+function syntaxError(root: TreeNode): SourceError {
+  let node = root;
+  for (let inner: TreeNode | undefined = root; inner; inner = inner.children.find((child) => child.hasError))
+    node = inner;
+  const problem = node.isMissing ? `${node.type.replaceAll("_", " ")} is missing` : "this is not valid HCL";
+  return new SourceError(`syntax error: ${problem}`, node.startPosition.row + 1);
+}
+
+function copyOut(tree: Tree, source: string): Syntax {
+  const cursor = tree.walk();
+  let [line, lineEnd] = [1, source.indexOf("\n")];
+  const copy = (type: string, depth: number): Syntax => {
+    const start = cursor.startIndex;
+    for (; lineEnd >= 0 && lineEnd < start; line++) lineEnd = source.indexOf("\n", lineEnd + 1);
+    if (depth > MAX_DEPTH) throw new SourceError(`nested more than ${MAX_DEPTH} levels deep, which is the limit`, line);
+    const node: Syntax = { type, text: source.slice(start, cursor.endIndex), start, line, children: [] };
+    if (!cursor.gotoFirstChild()) return node;
+    do {
+      const inner = cursor.nodeType;
+      if (!SKIPPED.has(inner)) node.children.push(copy(inner, depth + Number(LEVELS.has(inner))));
+    } while (cursor.gotoNextSibling());
+    cursor.gotoParent();
+    return node;
+  };
+  try {
+    return copy(cursor.nodeType, 0);
+  } finally {
+    cursor.delete();
+  }
+}
+
+export function limitSource(source: string): string {
+  if (source.length <= MAX_SOURCE_LENGTH) return source;
+  throw new ValueError(`the HCL is longer than ${MAX_SOURCE_LENGTH} characters, which is the limit`);
+}
+
+/** The attributes and blocks of a file. Throws `SourceError`. */
+export function parseTree(source: string): Syntax[] {
+  atLine(1, () => limitSource(source));
+  let [reports, lastSound] = [0, 0];
+  const parser = hclParser();
+  parser.reset();
+  const tree = parser.parse(masked(`${source}\n`), null, {
+    progressCallback({ hasError, currentOffset }) {
+      if (!hasError && reports === 0) lastSound = currentOffset;
+      return (hasError || reports > 0) && ++reports > RECOVERY_REPORTS;
+    },
+  });
+  // The offset counts bytes of UTF-16.
+  if (!tree)
+    throw new SourceError("syntax error here or just below", source.slice(0, lastSound / 2).split("\n").length);
+  try {
+    if (tree.rootNode.hasError) throw syntaxError(tree.rootNode);
+    const [body] = copyOut(tree, source).children;
+    if (body?.type === "object") throw new SourceError("syntax error: expected a block, found an object", body.line);
+    return body?.children ?? [];
+  } finally {
+    tree.delete();
+  }
+}
+
+export function childrenOf({ children }: Syntax, type: string): Syntax[] {
+  return children.filter((child) => child.type === type);
+}
