@@ -12,7 +12,6 @@ import {
   textOfTerm,
   textTerm,
   withSteps,
-  type Access,
   type CallTerm,
   type ReferenceTerm,
   type Term,
@@ -80,14 +79,13 @@ export class Names {
       if (!site.declared.has(address)) this.noteUnresolved(address, site, line);
       return term;
     }
-    // HCL lets `.a` and `["a"]` stand for each other. In an address the first is an attribute and the second a key.
     const [[first], repetition] = [rest, this.nodes.get(address)];
-    const replaced = (step: Access): Term => ({ ...term, steps: steps.with(-rest.length, step) });
-    const key = first?.kind === "index" ? textOfTerm(first.key) : undefined;
-    if (first?.kind === "attribute" && repetition === "count")
-      throw new SourceError(`${address} has a count, so it needs an index, as in ${address}[0]`, line);
-    if (first?.kind === "attribute" && repetition) return replaced({ kind: "index", key: textTerm(first.name) });
-    return key && /^[a-z_]\w*$/.test(key) && !repetition ? replaced({ kind: "attribute", name: key }) : term;
+    if (first?.kind === "attribute" && repetition)
+      throw new SourceError(`${address} has ${repetition}, so an instance in brackets must follow its name`, line);
+    // An address would take `["id"]` for the key of an instance.
+    const key = first?.kind === "index" && !repetition ? textOfTerm(first.key) : undefined;
+    if (!key || !/^[a-z_]\w*$/.test(key)) return term;
+    return { ...term, steps: steps.with(-rest.length, { kind: "attribute", name: key }) };
   }
 
   #readFile(call: CallTerm, site: Site): Term {
