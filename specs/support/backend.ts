@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import {
   chmodSync,
+  copyFileSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -33,6 +34,9 @@ export function backendPlugin() {
       output,
       logLevel: "silent",
     });
+    // The bundle looks for the reaper beside itself.
+    copyFileSync(join(ROOT, "src", "provider", "reaper.cjs"), `${staged}.reaper`);
+    renameSync(`${staged}.reaper`, join(CACHE, "reaper.cjs"));
     chmodSync(staged, 0o755);
     renameSync(staged, path);
     return path;
