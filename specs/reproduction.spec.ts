@@ -5,6 +5,7 @@ import { checkProvider, plugin } from "tfshadow";
 import { describe, expect, test } from "vitest";
 import { caseOf, storeProvider } from "../fixtures/storeProvider.ts";
 import { reproduction } from "../src/report/hcl/reproduction.ts";
+import { sceneOf } from "../src/report/hcl/Scene.ts";
 import { stepsHcl } from "../src/report/hcl/stepsHcl.ts";
 import { writeFindings } from "../src/report/hcl/writeFindings.ts";
 import { providerBinary, tofuBinary } from "./support/binaries.ts";
@@ -36,7 +37,7 @@ describe.concurrent("under OpenTofu", () => {
       "REPRODUCED: inconsistent-result in random_pet.prefix: ${x} $${x} %{y} %%{y} $(id) `id` '",
     );
 
-    const literal = /keepers = (\{.*\})\n\}/s.exec(stepsHcl(report, finding)[0].hcl)[1];
+    const literal = /keepers = (\{.*\})\n\}/s.exec(stepsHcl(sceneOf(report, finding))[0].hcl)[1];
     const cwd = project(context, { "main.tf": `output "x" {\n value = ${literal}\n}` });
     const tofu = await tofuBinary(context);
     const run = (...args) =>
@@ -170,8 +171,8 @@ test("an in-process provider has HCL to read, but nothing to run", async () => {
   const report = await checkProvider({ provider, cases: [caseOf({ name: "a", size: "9007199254740993" })] });
   const [finding] = report.findings;
   expect(reproduction(report, finding)).toBeUndefined();
-  expect(stepsHcl(report, finding)[0].hcl).toBe(
+  expect(stepsHcl(sceneOf(report, finding))[0].hcl).toBe(
     'resource "store_item" "this" {\n  name = "a"\n  size = 9007199254740993\n}\n',
   );
-  expect(stepsHcl(report, { ...finding, case: null })).toEqual([]);
+  expect(sceneOf(report, { ...finding, case: null })).toBeUndefined();
 });

@@ -3,9 +3,9 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileOf } from "../../src/config/hcl/syntax.ts";
+import { configurationHcl } from "../../src/config/hcl/write/configurationHcl.ts";
+import { Variables } from "../../src/config/hcl/write/Variables.ts";
 import { writeJson } from "../../src/lifecycle/Stored.ts";
-import { resourceHcl } from "../../src/report/hcl/resourceHcl.ts";
-import { Variables } from "../../src/report/hcl/Variables.ts";
 import { parseStateJson } from "../../src/values/stateJson.ts";
 import { ROUNDS } from "./drawScenario.ts";
 
@@ -86,9 +86,15 @@ class Workspace {
 
   /** Declares these scenarios, and forgets the objects of all others. */
   declare(scenarios, round) {
-    const blocks = scenarios.flatMap(({ configs, type, ...rest }) => {
-      const declaration = { ...rest, type, name: "this", config: configs[round], unknowns: `${type}_${round}` };
-      return configs[round] ? resourceHcl(declaration, new Variables()) : [];
+    const blocks = scenarios.flatMap(({ configs, type, block, createBeforeDestroy }) => {
+      const configuration = configs[round] ? { [`${type}.this`]: { config: configs[round], createBeforeDestroy } } : {};
+      const context = {
+        configuration,
+        variables: new Variables(),
+        flatName: (address) => address,
+        bind: () => ({ block }),
+      };
+      return configurationHcl(context, `${type}_${round}`);
     });
     writeFileSync(this.path("main.tf"), fileOf(blocks));
     const { state } = this;

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { ROOT } from "./binaries.ts";
 import { PACKAGE } from "./run.ts";
 
+const LIBRARY = join("report", "hcl", "lib.sh");
+
 /** Builds the package into the cache, for the specs that start the CLI or a user's vitest. `dist` is left alone. */
 export default function buildPackage(project) {
   const build = () => {
@@ -13,6 +15,7 @@ export default function buildPackage(project) {
     execFileSync(process.execPath, [compiler, "-p", ROOT, "--noCheck", "--outDir", join(PACKAGE, "dist")], {
       stdio: "inherit",
     });
+    copyFileSync(join(ROOT, "src", LIBRARY), join(PACKAGE, "dist", LIBRARY));
   };
   build();
   project?.onTestsRerun(build);

@@ -29,7 +29,7 @@ export async function runReproduction(context, report, finding, { providerConfig
       directory,
     );
     const variables = {
-      ...variablesOf(providerConfig, report.providers[0].config),
+      ...Object.assign({}, ...report.providers.map(({ config }) => variablesOf(providerConfig, config))),
       ...variablesOf(given, finding.case),
     };
     const options = {

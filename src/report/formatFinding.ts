@@ -1,5 +1,7 @@
 import picocolors from "picocolors";
 import type { Detail, Finding } from "../check/Report.ts";
+import { RULES } from "../rules/RULES.ts";
+import { atMost } from "./atMost.ts";
 import { formatCase } from "./formatCase.ts";
 
 export interface TextOptions {
@@ -22,11 +24,6 @@ export function printable(text: string): string {
 
 export function indent(lines: string[], by = "  "): string[] {
   return lines.flatMap((line) => line.split("\n")).map((line) => (line ? by + line : line));
-}
-
-/** The first `count` items, then a line that says how many more there are. */
-export function atMost(items: string[], count: number): string[] {
-  return items.length > count + 1 ? [...items.slice(0, count), `… and ${items.length - count} more`] : items;
 }
 
 function formatDetail({ path, message, expected, actual }: Detail, [left, right]: [string, string]): string {
@@ -52,10 +49,10 @@ export function formatFinding(finding: Finding, { color = false, rerun }: TextOp
   const body = [finding.message];
   if (flaky) body.push(`Flaky: it showed in ${flaky.failed} of ${flaky.runs} runs.`);
   if (brief && paths.length > 0) body.push(`In: ${atMost(paths, SHOWN_PATHS).join(", ")}`);
-  if (finding.case?.format === 1) body.push(...formatCase(finding.case));
-  if (finding.stack) body.push(...finding.stack.steps);
+  const { nodes, steps } = formatCase(finding);
+  body.push(...(nodes ? [nodes] : []), ...steps.map((step, index) => `${index + 1}. ${step}`));
   const shown = details.map((detail) => formatDetail(detail, finding.sides ?? ["expected", "actual"]));
-  body.push(...(brief ? shown.slice(0, 1) : atMost(shown, rule === "leak" ? Infinity : SHOWN_DETAILS)));
+  body.push(...(brief ? shown.slice(0, 1) : atMost(shown, RULES[rule].listsObjects ? Infinity : SHOWN_DETAILS)));
   if (output) body.push(...indent(atMost(output.split("\n"), brief ? 2 : SHOWN_OUTPUT_LINES), "| "));
   body.push(...formatUnknownCreates(finding));
   const again = !brief && (finding.case || finding.stack) && rerun ? [dim(`Rerun: ${rerun(finding)}`)] : [];

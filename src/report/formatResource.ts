@@ -1,6 +1,7 @@
 import type { ResourceReport } from "../check/Report.ts";
 import { isDataSource } from "../values/Schema.ts";
-import { atMost, indent, printable } from "./formatFinding.ts";
+import { atMost } from "./atMost.ts";
+import { indent, printable } from "./formatFinding.ts";
 
 const SHOWN_GAPS = 8;
 

@@ -19,6 +19,8 @@ export interface RuleTraits {
   coreLogs?: string;
   /** The real CLI cannot show it, or can only if it has a second build. */
   cliNeeds?: "user code" | "candidate";
+  /** What shows it under the real CLI, which has no word of its own for it. */
+  cliShows?: "refusal" | "expectation" | "leftover";
 }
 
 function rule(explanation: string, traits: Partial<RuleTraits> = {}): RuleTraits {
@@ -40,7 +42,7 @@ export const RULES = {
   "provider-error": rule("The provider fails on an object that it created itself."),
   "import-diff": rule("An imported object does not match the config that made it."),
   "drift-missed": rule("A refresh did not notice a change behind the provider's back."),
-  "destroy-incomplete": rule("An object is still there after its destroy."),
+  "destroy-incomplete": rule("An object is still there after its destroy.", { cliShows: "leftover" }),
   invariant: rule("One of the user's invariants does not hold.", { cliNeeds: "user code" }),
   "upgrade-error": rule("The candidate cannot load the release's state."),
   "upgrade-diff": rule("The candidate would change an object that the release leaves alone.", {
@@ -51,8 +53,11 @@ export const RULES = {
   "argument-mutation": rule("The provider changed an object that was not its own."),
   "never-created": rule("No object of the type could be made, so nothing was checked."),
   leak: rule("Objects could not be destroyed.", { listsObjects: true }),
-  "stack-error": rule("The configuration cannot be applied as it is written.", { ofConfiguration: true }),
-  expectation: rule("A value is not as the configuration expects.", { ofConfiguration: true, cliNeeds: "user code" }),
+  "stack-error": rule("The configuration cannot be applied as it is written.", {
+    ofConfiguration: true,
+    cliShows: "refusal",
+  }),
+  expectation: rule("A value is not as the configuration expects.", { ofConfiguration: true, cliShows: "expectation" }),
   "pulumi-invalid-result": rule("A method returned what Pulumi cannot take."),
   "pulumi-missed-change": rule("diff reports no change for inputs that give other outputs."),
   "pulumi-ignored-input": rule("diff reports no change for an input that no output shows.", { severity: "warning" }),

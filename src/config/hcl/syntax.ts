@@ -1,6 +1,8 @@
 const ESCAPES: Record<string, string> = { "\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 const KEYWORDS = new Set(["for", "null", "true", "false"]);
 const LINE_WIDTH = 80;
+/** Stands for a line break until `fileOf`. It is half a surrogate pair, which no well-formed text has. */
+const HARD_BREAK = "\udc00";
 
 /** A name and the expression that it is given. */
 export type Assignment = [name: string, expression: string];
@@ -30,8 +32,18 @@ export function objectKey(key: string): string {
   return /^[a-z_]\w*$/i.test(key) && !KEYWORDS.has(key) ? key : quote(key);
 }
 
+/** Source whose lines must start where they do, as a heredoc's must. It is whole again once it is in a file. */
+export function unindentable(source: string): string {
+  return source.replaceAll("\n", HARD_BREAK);
+}
+
+/** An expression for a place where the CLI takes no sensitive value, whether or not this one is. */
+export function revealed(expression: string): string {
+  return `nonsensitive(sensitive(${expression}))`;
+}
+
 function indented(items: string[]): string {
-  return items.join("\n").replace(/^(?=.)/gm, "  ");
+  return items.join("\n").replace(/(?<=^|\n)(?=[^\n])/g, "  ");
 }
 
 /** Assignments with their signs lined up, as `fmt` has them. */
@@ -69,5 +81,5 @@ export function hclBlock(heading: string, assignments: Assignment[], blocks: str
 }
 
 export function fileOf(blocks: string[]): string {
-  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+  return `${blocks.filter(Boolean).join("\n\n")}\n`.replace(/\p{Cs}/gu, (sign) => (sign === HARD_BREAK ? "\n" : sign));
 }

@@ -1,46 +1,53 @@
+import { readFileSync } from "node:fs";
 import type { Finding, ProviderInfo, Report } from "../../check/Report.ts";
-import { fileOf, hclBlock, objectOf, quote } from "../../config/hcl/syntax.ts";
-import { bareType } from "../../values/Schema.ts";
-import { configBlock } from "./configBlock.ts";
+import { fileOf, hclBlock, objectOf, quote, type Assignment } from "../../config/hcl/syntax.ts";
+import { configBlock } from "../../config/hcl/write/configBlock.ts";
 import { runScript, stepFile } from "./runScript.ts";
-import { sceneOf } from "./Scene.ts";
-import { scriptLibrary } from "./scriptLibrary.ts";
-import { writeSteps } from "./stepsHcl.ts";
-import { Variables } from "./Variables.ts";
+import { sceneOf, type Scene } from "./Scene.ts";
+import { stepsHcl } from "./stepsHcl.ts";
 
 /** A recording has no executable either, but its release has one that the user can name. */
 function isInProcess(info?: ProviderInfo): boolean {
   return info?.schema !== undefined && info.executable === undefined;
 }
 
+function providersHcl({ providers, report, contextAt, variables }: Scene): string {
+  // The script gives the CLI each binary under this address, whatever its file or its published address is called.
+  const sources = providers.map(({ name }): Assignment => [
+    name,
+    objectOf([["source", quote(`tfshadow.invalid/local/${name}`)]]),
+  ]);
+  const configs = providers.map(({ name, real, candidate, schema }) => {
+    const { config } = real.schema ? real : (candidate ?? real);
+    const configured = !report.validateOnly && Object.keys(config).length > 0;
+    return configured ? configBlock(`provider ${quote(name)}`, schema.provider, config, contextAt(0, {})) : "";
+  });
+  return fileOf([
+    hclBlock("terraform", [], [hclBlock("required_providers", sources)]),
+    ...configs,
+    ...variables.declarations,
+  ]);
+}
+
 /**
  * The files, by relative path, that show a finding under the real `tofu` or `terraform`: `sh run.sh` runs them.
- * Undefined if there is nothing to run, because the finding has no case or the provider is no plugin.
+ * Undefined if there is nothing to run, because the finding has no case or one of its providers is no plugin.
  */
 export function reproduction(report: Report, finding: Finding): Record<string, string> | undefined {
   const scene = sceneOf(report, finding);
-  if (!scene?.real || isInProcess(scene.real) || isInProcess(scene.candidate)) return undefined;
-  // The CLI finds a provider by the first word of a type, whatever its file or its published address is called.
-  const name = bareType(finding.resource).split("_")[0] as string;
-  const source = `tfshadow.invalid/local/${name}`;
-  const variables = new Variables();
-  const steps = writeSteps(scene, variables);
-  const { config } = scene.real.schema ? scene.real : (scene.candidate ?? scene.real);
-  const configured = !scene.validateOnly && Object.keys(config).length > 0;
-  const required = hclBlock("required_providers", [[name, objectOf([["source", quote(source)]])]]);
+  if (!scene || scene.providers.some(({ real, candidate }) => isInProcess(real) || isInProcess(candidate)))
+    return undefined;
+  // Each of these may declare variables that the next lists.
+  const steps = stepsHcl(scene);
   const files: Record<string, string> = {
-    "providers.tf": fileOf([
-      hclBlock("terraform", [], [required]),
-      configured ? configBlock(`provider ${quote(name)}`, scene.providerBlock, config, { variables }) : "",
-      ...variables.declarations,
-    ]),
-    // Validation takes every variable as unknown.
-    "run.sh": runScript(scene, steps, source, scene.validateOnly ? [] : variables.names),
-    "lib.sh": scriptLibrary,
+    "providers.tf": providersHcl(scene),
+    "run.sh": runScript(scene, steps),
+    "lib.sh": readFileSync(new URL("lib.sh", import.meta.url), "utf8"),
   };
-  for (const [index, { hcl, known }] of steps.entries()) {
+  for (const [index, { hcl, known, expected }] of steps.entries()) {
     if (hcl) files[stepFile(index)] = hcl;
-    if (known) files[stepFile(index, true)] = known;
+    if (known) files[stepFile(index, "known")] = known;
+    if (expected) files[stepFile(index, "expected")] = expected;
   }
   return files;
 }

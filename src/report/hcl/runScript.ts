@@ -1,92 +1,89 @@
+import { nameOf } from "../../config/NodeName.ts";
+import { RULES } from "../../rules/RULES.ts";
 import { printable } from "../formatFinding.ts";
 import { shellQuote } from "../shellQuote.ts";
+import { firstObject, importIdOf } from "./importHcl.ts";
 import type { Scene } from "./Scene.ts";
+import { scriptSettings } from "./scriptSettings.ts";
 import type { StepHcl } from "./stepsHcl.ts";
 
 /** Seconds after which the script takes a provider to be hung. */
 const TIME_LIMIT = 30;
-/** How core's log begins for what it excuses. */
-const LOGGED: Record<string, string> = {
-  "invalid-plan": "produced an invalid plan",
-  "inconsistent-result": "produced an unexpected new value",
-};
-const EXCUSED =
-  "The CLI lets this pass, and only logs it, because the reply asks for the legacy type system (SDKv2). " +
-  "It becomes an error once the resource moves to the Framework, which is what --strict looks ahead to.";
 
-export function stepFile(index: number, known = false): string {
-  return `steps/${index + 1}${known ? "-known" : ""}.tf`;
+export function stepFile(index: number, kind?: "known" | "expected"): string {
+  return `steps/${index + 1}${kind ? `-${kind}` : ""}.tf`;
 }
 
-function commandsFor(scene: Scene, { step, hcl, known }: StepHcl, index: number): string {
-  const files = [stepFile(index), ...(known ? [stepFile(index, true)] : [])].join(" ");
-  const compared = scene.compared && index === scene.steps.length - 1;
-  if (scene.validateOnly) return hcl ? `validate ${files}${compared ? " && compare validate" : ""}` : "";
+function commandsFor(scene: Scene, { step, configuration, hcl, known, expected }: StepHcl, index: number): string {
+  const { finding, sequence } = scene;
+  const files = [stepFile(index), ...(known ? [stepFile(index, "known")] : [])].join(" ");
+  const compared = scene.compared && index === sequence.steps.length - 1;
+  if (scene.report.validateOnly) return hcl ? `validate ${files}${compared ? " && compare validate" : ""}` : "";
   // The candidate is also held to a config that the release validates, but then fails to apply.
-  const refusedByCandidate = compared && hcl && scene.finding.cause?.endsWith("validate");
-  if (refusedByCandidate) return `validate ${stepFile(index, known !== undefined)} && compare validate`;
-  const then = compared ? "compare" : "replan";
+  const refusedByCandidate = compared && hcl && finding.cause?.endsWith("validate");
+  if (refusedByCandidate) return `validate ${stepFile(index, known ? "known" : undefined)} && compare validate`;
+  const manages = Object.keys(configuration).some((address) => nameOf(address).kind === "resource");
+  const test = expected ? `expect ${stepFile(index, "expected")}` : compared ? "compare" : manages ? "replan" : "";
+  const then = test && ` && ${test}`;
+  const address = ("address" in step && step.address) || (sequence.focus as string);
   switch (step.op) {
     case "apply":
-      return `apply ${files} && ${then}`;
-    case "read":
-      return `apply ${files}${compared ? " && compare" : ""}`;
+      return `apply ${files}${then}`;
     case "refresh":
-      return compared ? "compare" : "refresh && replan";
+      return compared ? test : `refresh${then}`;
     case "import": {
-      const guessed = step.id === undefined && scene.importId === undefined;
+      const guessed = step.id === undefined && importIdOf(scene, address) === undefined;
       return hcl ? `import ${files} ${guessed ? "refused" : "import-diff"}` : "";
     }
-    case "drift":
-      return `${shellQuote(["drift", printable(step.hook)])} && ${then}`;
-    default:
+    case "drift": {
+      const node = configuration[address];
+      return node ? shellQuote(["drift", printable(step.hook), firstObject(scene.flatName(address), node)]) + then : "";
+    }
+    case "destroy":
+      return RULES[finding.rule].cliShows === "leftover" && index === (finding.step ?? sequence.steps.length)
+        ? "destroy_and_look"
+        : step.op;
+    case "handover":
       return step.op;
   }
 }
 
-/** The script that takes the steps. `variables` are the HCL variables that the user must set. */
-export function runScript(scene: Scene, steps: StepHcl[], source: string, variables: string[]): string {
-  const { finding, real, candidate } = scene;
-  const { rule, resource, path, flaky } = finding;
-  const env = [...new Set([real, candidate].flatMap((info) => info?.env ?? []))];
-  const needed = [...variables.map((name) => `TF_VAR_${name}`), ...env];
-  const faultStep = (finding.step ?? steps.length) + 1;
-  // The CLI has neither a user's invariants nor a twin of the same build.
-  const unjudged = rule === "invariant" || (rule === "shadow-mismatch" && !candidate);
-  const rate = flaky ? ` (flaky: it showed in ${flaky.failed} of ${flaky.runs} runs)` : "";
-  const settings = {
-    summary: printable(`${rule} in ${[resource, path].filter(Boolean).join(".")}: ${finding.message}${rate}`),
-    rule,
-    fault_step: String(faultStep),
-    source,
-    address: `${resource}.this`,
-    imported: `${resource}.imported`,
-    unjudged: unjudged ? "yes" : "",
-    excused: finding.excused ? (LOGGED[rule] as string) : "",
-    attribute: path ? `.${path.split(".")[0]}` : "",
-    note: finding.excused ? EXCUSED : "",
-  };
-  const binary = (name: string, executable = ""): string => `[ -n "$${name}" ] || ${name}=${shellQuote([executable])}`;
+/** The script that takes the steps. */
+export function runScript(scene: Scene, steps: StepHcl[]): string {
+  const { finding, providers, report } = scene;
+  const env = [...new Set(providers.flatMap(({ real, candidate }) => [...real.env, ...(candidate?.env ?? [])]))];
+  // Validation takes every variable as unknown.
+  const needed = [...(report.validateOnly ? [] : scene.variables.names).map((name) => `TF_VAR_${name}`), ...env];
+  const settings = scriptSettings(scene, steps);
+  const preset = (name: string, value = ""): string => `[ -n "$${name}" ] || ${name}=${shellQuote([value])}`;
+  const builds = providers.map(({ name, real, candidate }, index) => {
+    const suffix = index === 0 ? "" : `_${name.toUpperCase().replace(/\W/g, "_")}`;
+    const sides = Object.entries({ PROVIDER: real, ...(candidate && { CANDIDATE: candidate }) });
+    return {
+      presets: sides.map(([side, { executable }]) => preset(side + suffix, executable)),
+      command: [shellQuote(["provider", name]), ...sides.map(([side]) => `"$${side}${suffix}"`)].join(" "),
+    };
+  });
+  const atTeardown = (finding.step ?? steps.length) >= steps.length && !report.validateOnly;
+  const teardown = commandsFor(scene, { step: { op: "destroy" }, configuration: {} }, steps.length);
   const lines = [
     "#!/bin/sh",
     "# Takes the steps of a finding with tofu or terraform, offline, and destroys what they made.",
     "# Exit status: 1 if the fault showed, 0 if it did not, 2 if that could not be decided.",
     "# Set CLI to choose the program, and PROVIDER or CANDIDATE to try another build.",
     "",
-    binary("PROVIDER", real?.executable),
-    ...(candidate ? [binary("CANDIDATE", candidate.executable)] : []),
-    ...(rule === "timeout" ? [binary("TIME_LIMIT", String(TIME_LIMIT))] : []),
+    ...builds.flatMap(({ presets }) => presets),
+    ...(RULES[finding.rule].hangs ? [preset("TIME_LIMIT", String(TIME_LIMIT))] : []),
     "",
     ...Object.entries(settings).map(([name, value]) => `${name}=${shellQuote([value])}`),
     "",
     'here=$(cd "$(dirname "$0")" && pwd) && . "$here/lib.sh" || exit 2',
     ...(needed.length > 0 ? [shellQuote(["need", ...needed])] : []),
     shellQuote(["begin", ...env]),
-    ...(candidate ? ['use "$CANDIDATE"'] : []),
-    'use "$PROVIDER"',
+    ...builds.map(({ command }) => command),
     ...steps.flatMap((one, index) => ["", `step ${index + 1} ${one.step.op}`, commandsFor(scene, one, index)]),
-    ...(unjudged && !scene.validateOnly ? ["show"] : []),
-    ...(faultStep > steps.length && !scene.validateOnly ? ["", `step ${faultStep} teardown`, "destroy"] : []),
+    ...(settings.unjudged && !report.validateOnly ? ["show"] : []),
+    ...(atTeardown ? ["", `step ${steps.length + 1} teardown`, teardown] : []),
     "",
     "finish",
   ];

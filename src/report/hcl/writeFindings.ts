@@ -22,6 +22,11 @@ async function newFolder(parent: string, { resource, rule, path }: Finding): Pro
   }
 }
 
+/** The files for a finding that has a case, by relative path. */
+export function findingFiles(report: Report, finding: Finding): Record<string, string> {
+  return { "case.json": `${JSON.stringify(finding.case, null, 2)}\n`, ...reproduction(report, finding) };
+}
+
 /**
  * Writes a new folder for each finding that has a case: `case.json`, which `--case` runs, and its reproduction for the
  * real CLI. Resolves to the folders, by finding.
@@ -30,7 +35,7 @@ export async function writeFindings(report: Report, directory: string): Promise<
   const folders = new Map<Finding, string>();
   for (const finding of [...report.findings, ...report.releaseFindings]) {
     if (!finding.case) continue;
-    const files = { "case.json": `${JSON.stringify(finding.case, null, 2)}\n`, ...reproduction(report, finding) };
+    const files = findingFiles(report, finding);
     try {
       const folder = await newFolder(directory, finding);
       for (const [name, content] of Object.entries(files)) {

@@ -1,9 +1,15 @@
 import type { Detail, Finding, Report } from "../../check/Report.ts";
-import { formatStep } from "../formatCase.ts";
+import { nodesOf } from "../../config/Case.ts";
+import { toCase } from "../../config/storedCase.ts";
+import { RULES } from "../../rules/RULES.ts";
+import { formatCase } from "../formatCase.ts";
 import { printable, type TextOptions } from "../formatFinding.ts";
 import { count } from "../formatResource.ts";
-import { reproduction } from "../hcl/reproduction.ts";
+import { findingFiles } from "../hcl/writeFindings.ts";
 import { deferred, markup, type Content, type Markup } from "./Markup.ts";
+
+/** The files of a larger case would outweigh the page. */
+const MAX_NODES = 200;
 
 export interface FindingView extends Pick<TextOptions, "rerun"> {
   open?: boolean;
@@ -30,26 +36,25 @@ function detailsTable(details: Detail[], [left, right]: [string, string]): Marku
   return markup`<table class="values">${compared && markup`<thead><tr><td><th>${left}<th>${right}</thead>`}${rows}</table>`;
 }
 
-function stepsList({ case: sequence, stack, step: at }: Finding): Content {
-  if (stack) return markup`<pre>${printable(stack.steps.join("\n"))}</pre>`;
-  if (sequence?.format !== 1) return undefined;
-  const items = sequence.steps.map(
-    (step, index) => markup`<li class="${index === at && "at"}"><code>${printable(formatStep(step))}</code>`,
+function stepsList(finding: Finding): Content {
+  const { nodes, steps } = formatCase(finding);
+  const items = steps.map(
+    (step, index) => markup`<li class="${index === finding.step && "at"}"><code>${printable(step)}</code>`,
   );
-  return markup`<ol class="steps">${items}</ol>`;
+  return (
+    items.length > 0 &&
+    markup`${nodes && markup`<p><code>${printable(nodes)}</code></p>`}<ol class="steps">${items}</ol>`
+  );
 }
 
-function filesOf(report: Report, finding: Finding): [name: string, text: string][] {
-  const sequence = finding.case ?? finding.stack?.case;
-  if (!sequence) return [];
-  const files = Object.entries({
-    ...reproduction(report, finding),
-    "case.json": `${JSON.stringify(sequence, null, 2)}\n`,
-  });
-  return files.sort(([a], [b]) => Number(a.endsWith(".sh")) - Number(b.endsWith(".sh")));
-}
-
-function reproductionHtml(files: [string, string][]): Markup {
+function reproductionHtml(report: Report, finding: Finding): Content {
+  if (!finding.case) return undefined;
+  const size = nodesOf(toCase(finding.case)).length;
+  if (size > MAX_NODES)
+    return markup`<p class="quiet">Its case has ${size} nodes. <code>--out DIR</code> writes it and its reproduction.</p>`;
+  const files = Object.entries(findingFiles(report, finding));
+  const rank = ([name]: [string, string]): number => ["tf", "json", "sh"].findIndex((end) => name.endsWith(end));
+  files.sort((a, b) => rank(a) - rank(b));
   const shown = files.map(
     ([name, text]) =>
       markup`<details class="file"${!/\.(sh|json)$/.test(name) || files.length === 1 ? markup` open` : ""}><summary><code>${name}</code><button type="button" class="copy">Copy</button></summary><pre>${text}</pre></details>`,
@@ -71,18 +76,18 @@ export function findingHtml(report: Report, finding: Finding & { reason?: string
     flaky && `Flaky: it showed in ${flaky.failed} of ${flaky.runs} runs`,
     finding.occurrences > 1 && `Seen ${count(finding.occurrences, "time")}`,
   ].filter(Boolean);
-  const files = filesOf(report, finding);
   const steps = stepsList(finding);
   const body = markup`<div class="body">${[
+    markup`<p class="quiet explanation">${RULES[rule].explanation}</p>`,
     facts.length > 0 && markup`<p class="quiet">${printable(facts.join(" · "))}</p>`,
     steps && markup`<h3>Steps</h3>${steps}`,
     details.length > 0 && detailsTable(details, finding.sides ?? ["expected", "actual"]),
     output && markup`<h3>The provider said</h3><pre>${printable(output)}</pre>`,
     unknownCreates.length > 0 &&
       markup`<h3>These creates gave no answer, and may have left objects</h3><pre>${printable(unknownCreates.join("\n"))}</pre>`,
-    files.length > 0 && view.rerun && markup`<h3>Rerun</h3><pre>${view.rerun(finding)}</pre>`,
-    files.length > 0 && reproductionHtml(files),
+    finding.case !== null && view.rerun && markup`<h3>Rerun</h3><pre>${view.rerun(finding)}</pre>`,
+    reproductionHtml(report, finding),
   ]}</div>`;
-  const place = printable([finding.stack?.address || resource, path].filter(Boolean).join("."));
+  const place = printable([finding.address || resource, path].filter(Boolean).join("."));
   return markup`<details class="item finding ${severity}" data-names="${[resource, ...paths].join(" ")}"${view.open && markup` open`}><summary><span class="badge">${severity} ${rule}</span> <code class="name">${place}</code><span class="message">${printable(message)}</span></summary>${view.defer ? deferred(body) : body}</details>`;
 }

@@ -1,14 +1,26 @@
-import { hclBlock, quote } from "../../config/hcl/syntax.ts";
+import { hclBlock, quote, type Assignment } from "../syntax.ts";
+import { freeName } from "./freeName.ts";
 
-const RESERVED = /^(source|version|providers?|count|for_each|lifecycle|depends_on|locals)$/;
+const RESERVED = [
+  "source",
+  "version",
+  "provider",
+  "providers",
+  "count",
+  "for_each",
+  "lifecycle",
+  "depends_on",
+  "locals",
+];
 
-/** The input variables of a reproduction: secrets, and values that came from elsewhere. */
+/** The input variables of a configuration. All are sensitive. */
 export class Variables {
   readonly #declared = new Map<string, { name: string; declaration: string }>();
+  readonly #taken = new Set<string>();
 
   /** Their names, each of which the user sets as `TF_VAR_name`. */
   get names(): string[] {
-    return [...this.#declared.values()].map(({ name }) => name);
+    return [...this.#taken];
   }
 
   get declarations(): string[] {
@@ -19,13 +31,9 @@ export class Variables {
   use(wanted: string, type: "string" | "any", description?: string): string {
     if (!this.#declared.has(wanted)) {
       const base = wanted.replace(/[^\w]+/g, "_").replace(/^(?![a-z_])/i, "_");
-      let name = RESERVED.test(base) ? `${base}_value` : base;
-      for (let count = 2; this.names.includes(name); count++) name = `${base}_${count}`;
-      const declaration = hclBlock(`variable "${name}"`, [
-        ...(description ? [["description", quote(description)] as [string, string]] : []),
-        ["type", type],
-        ["sensitive", "true"],
-      ]);
+      const name = freeName(RESERVED.includes(base) ? `${base}_value` : base, this.#taken);
+      const described: Assignment[] = description ? [["description", quote(description)]] : [];
+      const declaration = hclBlock(`variable "${name}"`, [...described, ["type", type], ["sensitive", "true"]]);
       this.#declared.set(wanted, { name, declaration });
     }
     return `var.${this.#declared.get(wanted)?.name}`;
