@@ -26,7 +26,9 @@ function bindingsOf(configuration, phase) {
     const { config, count, forEach } = configuration[address];
     if (address.startsWith("local.")) return inferType(evaluate(config, bindings));
     const instance = (own) => {
-      const input = inferType(evaluate(config.input, { ...bindings, ...own }));
+      const given = evaluate(config.input, { ...bindings, ...own });
+      // An input holds a null without its type, which in a real resource the schema gives.
+      const input = inferType(isObject(given) ? { ...given, nothing: { $type: "string", $value: null } } : given);
       return { input, output: phase === "plan" ? { ...input, $value: unknown() } : input };
     };
     const type = ["object", { input: "dynamic", output: "dynamic" }];

@@ -11,7 +11,7 @@ import { expressionOf, type DynamicBlock, type Expression } from "./Expression.t
 import { BLOCK_STEPS, Budget, MAX_VALUE_LENGTH } from "./hcl/read/evaluation/Budget.ts";
 import { evaluateTerm, type Iterators, type Surroundings } from "./hcl/read/evaluation/evaluateTerm.ts";
 import { iterate } from "./hcl/read/evaluation/iterate.ts";
-import { resolveReference } from "./hcl/read/evaluation/resolveReference.ts";
+import { resolveReference } from "./hcl/read/resolveReference.ts";
 import { inferType, typedObject, typedToInput, typedUnknown } from "./hcl/read/evaluation/typed.ts";
 import { parseTerm } from "./hcl/read/syntax/parseTerm.ts";
 import { parseLink, type Link } from "./Link.ts";
@@ -70,11 +70,11 @@ function placed<T>(path: Path, work: () => T): T {
  * Throws `ValueError`, with the expression's place, if one fails.
  */
 export function evaluate(input: Input, bindings: Bindings): Input {
-  const { prefix } = bindings;
+  const expand = (text: string): string => text.replaceAll(UNIQUE, bindings.prefix);
   const budget = new Budget();
   const surroundings: Surroundings = {
     budget,
-    prefix,
+    expand,
     resolve: (reference, valueOf) => resolveReference(reference, bindings, valueOf),
   };
 
@@ -108,14 +108,14 @@ export function evaluate(input: Input, bindings: Bindings): Input {
   };
 
   const visit = (part: Input, iterators: Iterators, path: Path): Input => {
-    if (typeof part === "string") return part.replaceAll(UNIQUE, prefix);
+    if (iterators.size > 0) placed(path, () => budget.spend(1));
+    if (typeof part === "string") return expand(part);
     if (typeof part !== "object" || part === null || markerOf(part) === "$number") return part;
     if (Array.isArray(part)) return visitList(part, iterators, path);
     const expression = expressionOf(part as InputObject, path);
     if (expression) return placed(path, () => workOut(expression, iterators));
     const object: InputObject = {};
-    for (const [key, one] of Object.entries(part))
-      object[key.replaceAll(UNIQUE, prefix)] = visit(one, iterators, [...path, key]);
+    for (const [key, one] of Object.entries(part)) object[expand(key)] = visit(one, iterators, [...path, key]);
     return object;
   };
 

@@ -7,7 +7,7 @@ import { checkCall } from "./functions/callFunction.ts";
 import { addressOf } from "./syntax/addressOf.ts";
 import { parseTerm } from "./syntax/parseTerm.ts";
 import { referencesOf, visitTerms, type Access, type ReferenceTerm } from "./syntax/Term.ts";
-import { toPathStep } from "./syntax/toPathStep.ts";
+import { toPathStep } from "./toPathStep.ts";
 
 function toLink(target: string, rest: Access[], mayBeAbsent: boolean): Link {
   const steps = rest.map(toPathStep);

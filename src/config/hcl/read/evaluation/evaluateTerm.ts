@@ -4,7 +4,6 @@ import { mapObject } from "../../../../values/mapObject.ts";
 import type { Type } from "../../../../values/Type.ts";
 import { hasUnknown, isUnknown, type Typed } from "../../../../values/Value.ts";
 import { ValueError } from "../../../../values/ValueError.ts";
-import { UNIQUE } from "../../../unique.ts";
 import { callFunction } from "../functions/callFunction.ts";
 import type { Access, CallTerm, ForTerm, ReferenceTerm, Term } from "../syntax/Term.ts";
 import { CannotEvaluate, limited, limitLength, type Budget } from "./Budget.ts";
@@ -32,8 +31,8 @@ export type Iterators = ReadonlyMap<string, Typed>;
 /** What an expression can see. */
 export interface Surroundings {
   budget: Budget;
-  /** What `{{unique}}` stands for. */
-  prefix: string;
+  /** What becomes of each literal string. */
+  expand?(text: string): string;
   /** The value that a reference starts from, and the steps that are left. */
   resolve(reference: ReferenceTerm, valueOf: (key: Term) => Typed): [Typed, Access[]];
 }
@@ -75,13 +74,13 @@ class Evaluation {
   }
 
   #compute(term: Term, iterators: Iterators): Typed {
-    const { budget, prefix, resolve } = this.#surroundings;
+    const { budget, expand, resolve } = this.#surroundings;
     const valueOf = (part: Term): Typed => this.valueOf(part, iterators);
     switch (term.kind) {
       case "literal": {
         const { $value } = term.value;
-        if (typeof $value !== "string" || prefix === UNIQUE) return term.value;
-        return budget.visit({ $type: "string", $value: $value.replaceAll(UNIQUE, prefix) });
+        if (typeof $value !== "string" || !expand) return term.value;
+        return budget.visit({ $type: "string", $value: expand($value) });
       }
       case "reference": {
         const own = iterators.get(term.name);
@@ -185,6 +184,11 @@ class Evaluation {
     const pairs = iterate(this.valueOf(collection, outer));
     const [iterators, elements, groups] = [new Map(outer), [] as Typed[], {} as Record<string, Typed[]>];
     let isKnown = pairs !== undefined;
+    if (condition && pairs?.length === 0) {
+      // Core checks the condition even if there is no element.
+      for (const name of names) iterators.set(name, typedUnknown());
+      castPresent(this.valueOf(condition, iterators), "bool", "a condition");
+    }
     for (const pair of pairs ?? []) {
       for (const [index, name] of names.entries()) iterators.set(name, pair[index + 2 - names.length] as Typed);
       const wanted = condition ? castPresent(this.valueOf(condition, iterators), "bool", "a condition").$value : true;

@@ -28,6 +28,9 @@ const ORDERED = ["list", "tuple"];
 const SEQUENCES = ["list", "tuple", "set"];
 const KEYED = ["map", "object"];
 
+/** Whether a map holds an unknown, which in core makes every lookup in it unknown. */
+const openMaps = new WeakMap<object, boolean>();
+
 function ofKind(kinds: string[], typed: Typed | undefined): Typed {
   if (kinds.includes(kindOf(typed!))) return typed!;
   throw new ValueError(`expected a ${kinds[0]}, found ${describe(typed!)}`);
@@ -67,8 +70,10 @@ function lookup([map, key, otherwise]: Typed[]): Typed {
   if (map!.$type === "dynamic" || isUnknown(key!.$value)) return typedUnknown();
   const type = kindOf(ofKind(KEYED, map)) === "map" ? (map!.$type[1] as Type) : "dynamic";
   const fallback = otherwise && cast(otherwise, type);
-  if (hasUnknown(map!.$value)) return typedUnknown(type);
-  const isThere = escapeKey(key!.$value as string) in (map!.$value as ValueObject);
+  const entries = map!.$value as ValueObject;
+  if (!openMaps.has(entries)) openMaps.set(entries, hasUnknown(entries));
+  if (openMaps.get(entries)) return typedUnknown(type);
+  const isThere = escapeKey(key!.$value as string) in entries;
   return isThere || !fallback ? indexInto(map!, key!, "there is no such key, and no default") : fallback;
 }
 
@@ -151,15 +156,16 @@ export const COLLECTION_FUNCTIONS: Record<string, HclFunction> = {
   },
   concat: moving(["dynamic"], concat, { rest: "dynamic" }),
   contains: moving(["dynamic", "dynamic"], contains, { returns: "bool" }),
-  distinct: { parameters: [["list", "dynamic"]], call: distinct },
-  element: moving(["dynamic", "number"], element, { looksUp: true }),
+  distinct: { parameters: [["list", "dynamic"]], returns: ["list", "dynamic"], call: distinct },
+  element: moving(["dynamic", "number"], element, { looksUp: ORDERED }),
   flatten: moving(["dynamic"], flatten),
   keys: { parameters: ["dynamic"], takesUnknown: "anywhere", call: keys },
-  length: { parameters: ["dynamic"], takesUnknown: "anywhere", looksUp: true, call: length },
+  length: { parameters: ["dynamic"], takesUnknown: "anywhere", looksUp: ORDERED, call: length },
   lookup: {
     parameters: ["dynamic", "string"],
     rest: "dynamic",
     most: 3,
+    looksUp: KEYED,
     takesNull: true,
     takesUnknown: "anywhere",
     call: lookup,

@@ -17,8 +17,8 @@ export interface HclFunction {
   takesNull?: boolean;
   /** Whether it is called with unknowns `inside` its arguments, or even in their place. By default it is not. */
   takesUnknown?: "inside" | "anywhere";
-  /** It only looks up one member of its first argument, so the size of that costs nothing. */
-  looksUp?: boolean;
+  /** The kinds of first argument that it does not pass over, so that their size costs nothing. */
+  looksUp?: string[];
   call(given: Typed[]): Typed;
 }
 

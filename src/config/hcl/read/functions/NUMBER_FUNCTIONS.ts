@@ -20,8 +20,9 @@ function range(given: Typed[]): Typed {
   const numbers = given.map(({ $value }) => $value as number);
   if (!numbers.every(Number.isInteger)) throw new CannotEvaluate(outsideSubset("a fraction or a very long number"));
   const [start = 0, end = 0, step = end < start ? -1 : 1] = numbers.length === 1 ? [0, ...numbers] : numbers;
-  const length = Math.ceil((end - start) / step);
-  if (step === 0 || (end - start) * step < 0) throw new ValueError("the step must lead from the start to the end");
+  const length = start === end ? 0 : Math.ceil((end - start) / step);
+  if ((step === 0 && start !== end) || (end - start) * step < 0)
+    throw new ValueError("the step must lead from the start to the end");
   if (length > MAX_RANGE) throw new ValueError(`more than ${MAX_RANGE} numbers, which is the limit`);
   return { $type: ["list", "number"], $value: Array.from({ length }, (_, index) => start + index * step + 0) };
 }

@@ -2,7 +2,7 @@ import { hasUnknown, isUnknown, type Typed } from "../../../../values/Value.ts";
 import { ValueError } from "../../../../values/ValueError.ts";
 import { CannotEvaluate, type Budget } from "../evaluation/Budget.ts";
 import { cast, castPresent } from "../evaluation/cast.ts";
-import { typedUnknown } from "../evaluation/typed.ts";
+import { kindOf, typedUnknown } from "../evaluation/typed.ts";
 import { outsideSubset, SourceError } from "../syntax/SourceError.ts";
 import { textOfTerm, type CallTerm } from "../syntax/Term.ts";
 import { COLLECTION_FUNCTIONS } from "./COLLECTION_FUNCTIONS.ts";
@@ -32,7 +32,7 @@ function apply(definition: HclFunction, given: Typed[], budget: Budget): Typed {
     throw new ValueError(`expected ${bound} arguments, found ${given.length}`);
   }
   const converted = given.map((one, index) => {
-    if (!looksUp || index > 0 || typeof one.$value === "string") budget.visit(one);
+    if (index > 0 || !looksUp?.includes(kindOf(one))) budget.visit(one);
     const type = parameters[index] ?? rest ?? "dynamic";
     return takesNull ? cast(one, type) : castPresent(one, type, `argument ${index + 1}`);
   });

@@ -3,7 +3,7 @@ import { Budget } from "../evaluation/Budget.ts";
 import { checkCall } from "../functions/callFunction.ts";
 import { addressOf } from "../syntax/addressOf.ts";
 import { parseTemplate, unusedName } from "../syntax/parseTemplate.ts";
-import { printTerm } from "../syntax/printTerm.ts";
+import { printTerm } from "./printTerm.ts";
 import { outsideSubset, SourceError } from "../syntax/SourceError.ts";
 import {
   literal,
@@ -82,10 +82,9 @@ export class Names {
     const [[first], repetition] = [rest, this.nodes.get(address)];
     if (first?.kind === "attribute" && repetition)
       throw new SourceError(`${address} has ${repetition}, so an instance in brackets must follow its name`, line);
-    // An address would take `["id"]` for the key of an instance.
-    const key = first?.kind === "index" && !repetition ? textOfTerm(first.key) : undefined;
-    if (!key || !/^[a-z_]\w*$/.test(key)) return term;
-    return { ...term, steps: steps.with(-rest.length, { kind: "attribute", name: key }) };
+    if (first?.kind === "index" && !repetition && name !== "local")
+      throw new SourceError(`${address} has neither count nor for_each, so it takes no index`, line);
+    return term;
   }
 
   #readFile(call: CallTerm, site: Site): Term {
@@ -110,7 +109,7 @@ export class Names {
       return this.#render(text, variables, line, site);
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
-      throw new ValueError(`templatefile: in ${path}: ${error.problem}`);
+      throw new ValueError(`templatefile: ${path}:${error.line}: ${error.problem}`);
     }
   }
 

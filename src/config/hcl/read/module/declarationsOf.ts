@@ -21,6 +21,7 @@ const SHAPES = new Map<string, [start: string, labels: number]>([
   ["locals", ["local.", 0]],
   ["terraform", ["terraform", 0]],
 ]);
+const RESERVED_TYPES = /^(count|data|each|ephemeral|local|module|output|path|provider|self|terraform|var)$/;
 const WHOLE_NAME = new RegExp(`^${NAME}$`, "u");
 
 /** Runs some work, and turns a mistake at a line into a `UsageError` that names the file. */
@@ -39,6 +40,8 @@ function toTopBlocks(block: SourceBlock, file: string): TopBlock[] {
   if (labels.length !== count) throw new SourceError(`${type} takes ${count} labels, not ${labels.length}`, line);
   const odd = labels.find((label) => !WHOLE_NAME.test(label));
   if (odd !== undefined) throw new SourceError(`"${odd}" is not a valid name`, line);
+  if (type === "resource" && RESERVED_TYPES.test(labels[0]!))
+    throw new SourceError(`${labels[0]} cannot be the type of a resource`, line);
   if (type !== "locals")
     return [{ ...block, file, address: start + (type === "provider" ? providerName(block) : labels.join(".")) }];
   if (blocks[0]) throw new SourceError("locals cannot hold a block", blocks[0].line);

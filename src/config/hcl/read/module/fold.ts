@@ -35,21 +35,27 @@ function presenceIn(data: unknown): number {
   return presence;
 }
 
+function presenceInValue({ $type, $value }: Typed): number {
+  const presence = presenceIn($value);
+  return presence === IN_TEXT && JSON.stringify($type).includes('["set",') ? IN_ORDER : presence;
+}
+
 export function holdsUnique(value: Typed): boolean {
-  return presenceIn(value) !== ABSENT;
+  return presenceIn(value.$value) !== ABSENT;
 }
 
 /** True if a term needs nothing of a run, and gives the same with the placeholder as with any prefix. */
 function isConstant(root: Term): boolean {
   let [isClosed, presence, isShallow] = [true, ABSENT, true];
   visitTerms(root, (term, declared) => {
-    if (term.kind === "literal") presence = Math.max(presence, presenceIn(term.value));
+    if (term.kind === "literal") presence = Math.max(presence, presenceInValue(term.value));
     if (term.kind === "reference") isClosed &&= declared.includes(term.name);
     if (term.kind === "call") isClosed &&= !FILE_FUNCTIONS.has(term.name);
   });
   if (!isClosed || presence === ABSENT) return isClosed;
   mapParts(root, (part) => ((isShallow &&= part.kind === "literal"), part));
   if (root.kind === "call") return isShallow && presence === IN_TEXT && TRANSPARENT.has(root.name);
+  if (root.kind === "traversal" && root.steps.some(({ kind }) => kind === "splat")) return false;
   return isShallow && root.kind !== "operation" && root.kind !== "for";
 }
 
@@ -59,7 +65,7 @@ export function fold(term: Term, budget: Budget): Term {
   const resolve = (): never => {
     throw new Error("a constant has no references");
   };
-  return literal(evaluateTerm(term, { budget, prefix: UNIQUE, resolve }));
+  return literal(evaluateTerm(term, { budget, resolve }));
 }
 
 /** Leaves a part that fails as it is, since a conditional or a `try` around it may make up for that. */

@@ -5,9 +5,9 @@ import { isSelector } from "../../../parseAddress.ts";
 import { typedToInput } from "../evaluation/typed.ts";
 import { addressOf } from "../syntax/addressOf.ts";
 import { limitSource } from "../syntax/parseTree.ts";
-import { printTerm } from "../syntax/printTerm.ts";
+import { printTerm } from "./printTerm.ts";
 import { textOfTerm, visitTerms, type Access, type ReferenceTerm, type Term } from "../syntax/Term.ts";
-import { toPathStep } from "../syntax/toPathStep.ts";
+import { toPathStep } from "../toPathStep.ts";
 import { fold } from "./fold.ts";
 import type { Names, Site } from "./Names.ts";
 

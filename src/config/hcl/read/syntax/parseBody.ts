@@ -38,6 +38,6 @@ function toBody(items: Syntax[]): SourceBody {
 }
 
 /** Parses a file. Throws `SourceError`. */
-export function parseBody(source: string): SourceBody {
-  return toBody(parseTree(source));
+export function parseBody(source: string, firstLine = 1): SourceBody {
+  return toBody(parseTree(source, firstLine));
 }

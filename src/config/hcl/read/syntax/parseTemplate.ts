@@ -1,5 +1,4 @@
 import { parseBody } from "./parseBody.ts";
-import { SourceError } from "./SourceError.ts";
 import { textOfTerm, textTerm, type Term } from "./Term.ts";
 
 /** A name that starts with `stem` and is nowhere in the text. */
@@ -13,12 +12,7 @@ export function unusedName(stem: string, text: string): string {
 /** Parses a template file, as a heredoc whose last line gains a dot that keeps its newline from being stripped. */
 export function parseTemplate(text: string): Term {
   const marker = `${unusedName("END", text)}_OF_TEMPLATE`;
-  let term: Term;
-  try {
-    term = parseBody(`value = <<${marker}\n${text}.\n${marker}`).attributes.get("value")!.term;
-  } catch (error) {
-    throw error instanceof SourceError ? new SourceError(error.problem, Math.max(1, error.line - 1)) : error;
-  }
+  const { term } = parseBody(`value = <<${marker}\n${text}.\n${marker}`, 0).attributes.get("value")!;
   const operands = term.kind === "template" ? term.operands.slice() : [term];
   const last = textOfTerm(operands.pop())!.slice(0, -2);
   return operands.length === 1 && !last ? operands[0]! : { kind: "template", operands: [...operands, textTerm(last)] };

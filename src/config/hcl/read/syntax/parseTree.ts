@@ -1,14 +1,14 @@
 import type { Node as TreeNode, Tree } from "web-tree-sitter";
 import { MAX_DEPTH } from "../../../../values/Input.ts";
 import { ValueError } from "../../../../values/ValueError.ts";
-import { hclParser } from "../loadHclParser.ts";
+import { hclParser } from "./hclParser.ts";
 import { atLine, SourceError } from "./SourceError.ts";
 
 /** The most characters of one file or expression. */
-export const MAX_SOURCE_LENGTH = 2 ** 23;
+const MAX_SOURCE_LENGTH = 2 ** 23;
 
-/** How often the parser may report progress after an error. Its recovery can take quadratic time. */
-const RECOVERY_REPORTS = 100;
+/** Recovery from many errors takes quadratic time, so the parser gets ten times what valid text needs, in µs of CPU. */
+const [TIME_TO_START, TIME_PER_CHARACTER] = [1_000_000, 10];
 
 const LEVELS = new Set(["block", "expression", "operation", "template_directive"]);
 const SKIPPED = new Set(["comment", "template_literal"]);
@@ -33,17 +33,21 @@ function masked(source: string): string {
     .replaceAll("\0", "_");
 }
 
-function syntaxError(root: TreeNode): SourceError {
+function syntaxError(root: TreeNode, source: string, firstLine: number): SourceError {
   let node = root;
   for (let inner: TreeNode | undefined = root; inner; inner = inner.children.find((child) => child.hasError))
     node = inner;
-  const problem = node.isMissing ? `${node.type.replaceAll("_", " ")} is missing` : "this is not valid HCL";
-  return new SourceError(`syntax error: ${problem}`, node.startPosition.row + 1);
+  const isAtEnd = node.endIndex >= source.trimEnd().length;
+  const problem = isAtEnd
+    ? "the text ends too early; a closing bracket, quote or marker may be missing"
+    : "this is not valid HCL";
+  const row = Math.min(node.startPosition.row, source.trimEnd().split("\n").length - 1);
+  return new SourceError(`syntax error: ${problem}`, row + firstLine || 1);
 }
 
-function copyOut(tree: Tree, source: string): Syntax {
+function copyOut(tree: Tree, source: string, firstLine: number): Syntax {
   const cursor = tree.walk();
-  let [line, lineEnd] = [1, source.indexOf("\n")];
+  let [line, lineEnd] = [firstLine, source.indexOf("\n")];
   const copy = (type: string, depth: number): Syntax => {
     const start = cursor.startIndex;
     for (; lineEnd >= 0 && lineEnd < start; line++) lineEnd = source.indexOf("\n", lineEnd + 1);
@@ -70,23 +74,25 @@ export function limitSource(source: string): string {
 }
 
 /** The attributes and blocks of a file. Throws `SourceError`. */
-export function parseTree(source: string): Syntax[] {
+export function parseTree(source: string, firstLine: number): Syntax[] {
   atLine(1, () => limitSource(source));
-  let [reports, lastSound] = [0, 0];
   const parser = hclParser();
   parser.reset();
+  let [reports, reached, started] = [0, 0, 0];
   const tree = parser.parse(masked(`${source}\n`), null, {
-    progressCallback({ hasError, currentOffset }) {
-      if (!hasError && reports === 0) lastSound = currentOffset;
-      return (hasError || reports > 0) && ++reports > RECOVERY_REPORTS;
+    progressCallback({ currentOffset }) {
+      // The offset counts bytes of UTF-16.
+      reached = currentOffset / 2;
+      if (++reports % 16 > 0) return false;
+      const now = process.cpuUsage().user;
+      return now - (started ||= now) > TIME_TO_START + TIME_PER_CHARACTER * reached;
     },
   });
-  // The offset counts bytes of UTF-16.
   if (!tree)
-    throw new SourceError("syntax error here or just below", source.slice(0, lastSound / 2).split("\n").length);
+    throw new SourceError("syntax error: too many mistakes up to here", source.slice(0, reached).split("\n").length);
   try {
-    if (tree.rootNode.hasError) throw syntaxError(tree.rootNode);
-    const [body] = copyOut(tree, source).children;
+    if (tree.rootNode.hasError) throw syntaxError(tree.rootNode, source, firstLine);
+    const [body] = copyOut(tree, source, firstLine).children;
     if (body?.type === "object") throw new SourceError("syntax error: expected a block, found an object", body.line);
     return body?.children ?? [];
   } finally {

@@ -4,6 +4,7 @@ import { SourceError } from "./SourceError.ts";
 import { literal, textTerm, withSteps, type Access, type Term } from "./Term.ts";
 import { toTemplate } from "./toTemplate.ts";
 
+const MAX_SPLATS = 10;
 const STEPS = new Set(["get_attr", "new_index", "legacy_index", "[*]", ".*"]);
 const WRAPPERS = new Set(["index", "splat", "attr_splat", "full_splat"]);
 
@@ -29,7 +30,10 @@ function toOperand(siblings: Syntax[]): Term {
   const unwrapped = (node: Syntax): Syntax[] => (WRAPPERS.has(node.type) ? node.children.flatMap(unwrapped) : [node]);
   let term = toTerm(siblings[siblings[0]!.type === "(" ? 1 : 0]!);
   let [steps, inOldSplat] = [[] as Access[], false];
-  for (const node of siblings.flatMap(unwrapped).filter(({ type }) => STEPS.has(type))) {
+  const written = siblings.flatMap(unwrapped).filter(({ type }) => STEPS.has(type));
+  const excess = written.filter(({ type }) => type.includes("*"))[MAX_SPLATS];
+  if (excess) throw new SourceError(`more than ${MAX_SPLATS} splats follow one value, which is the limit`, excess.line);
+  for (const node of written) {
     if (inOldSplat && node.type === ".*") throw new SourceError("syntax error: .* inside another .*", node.line);
     if (inOldSplat && node.text.startsWith("[")) [term, steps, inOldSplat] = [withSteps(term, steps), [], false];
     inOldSplat ||= node.type === ".*";

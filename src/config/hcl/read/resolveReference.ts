@@ -1,14 +1,14 @@
-import { toConcrete } from "../../../../values/concrete.ts";
-import { mapObject } from "../../../../values/mapObject.ts";
-import type { Type } from "../../../../values/Type.ts";
-import { isUnknown, type Typed, type Value, type ValueObject } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
-import type { Bindings } from "../../../Bindings.ts";
-import { nameOf } from "../../../NodeName.ts";
-import { addressOf } from "../syntax/addressOf.ts";
-import type { Access, ReferenceTerm, Term } from "../syntax/Term.ts";
-import { indexInto } from "./traverse.ts";
-import { inferType, typedObject, typedText, typedTuple, typedUnknown } from "./typed.ts";
+import { toConcrete } from "../../../values/concrete.ts";
+import { mapObject } from "../../../values/mapObject.ts";
+import type { Type } from "../../../values/Type.ts";
+import { isUnknown, type Typed, type Value, type ValueObject } from "../../../values/Value.ts";
+import { ValueError } from "../../../values/ValueError.ts";
+import type { Bindings } from "../../Bindings.ts";
+import { nameOf } from "../../NodeName.ts";
+import { addressOf } from "./syntax/addressOf.ts";
+import type { Access, ReferenceTerm, Term } from "./syntax/Term.ts";
+import { indexInto } from "./evaluation/traverse.ts";
+import { inferType, typedObject, typedText, typedTuple, typedUnknown } from "./evaluation/typed.ts";
 
 /** As in core, all the instances of a node are a tuple or an object. */
 function wholeNode({ $type, $value }: Typed): Typed {

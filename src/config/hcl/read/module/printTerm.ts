@@ -6,7 +6,7 @@ import { members, type Typed, type Value } from "../../../../values/Value.ts";
 import { UNIQUE } from "../../../unique.ts";
 import { escapeText, objectKey } from "../../syntax.ts";
 import { entriesOf } from "../evaluation/typed.ts";
-import { textOfTerm, type Access, type Term } from "./Term.ts";
+import { textOfTerm, type Access, type Term } from "../syntax/Term.ts";
 
 /** Text for between quotes. A sign before an interpolation or the placeholder must not pair up with what follows. */
 function escaped(text: string, isLast = true): string {
