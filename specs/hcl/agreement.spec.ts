@@ -32,6 +32,8 @@ test("forms that the grammar misreads, and exact arithmetic, come out as in Open
     "0x10",
     "{ a.b = 1 }",
     "<<E\nE\n",
+    "<<E \na\nE\n",
+    "<<E\na\nE  \n",
     "<<E\n Each\n\n  $\nE\n",
     "<<-E\n    a\n\n      ${var.given}\n  \n    b\n  E\n",
     "<<-E\n  %{ for v in var.given_list ~}\n    - ${v}\n  %{ endfor ~}\n  E\n",

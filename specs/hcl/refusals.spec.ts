@@ -34,6 +34,7 @@ test.for([
   ['resource "thing" {}', "main.tf:1: resource takes 2 labels, not 1"],
   ['resource "thing" "a.b" {}', 'main.tf:1: "a.b" is not a valid name'],
   ['resource "local" "a" {}', "main.tf:1: local cannot be the type of a resource"],
+  ['# old\rresource "thing" "it" {}\r', "main.tf:1: lines must end with LF or CRLF"],
   ["a = 1", "main.tf:1: a is set outside any block"],
   ["locals {\na = local.b\nb = local.a\n}", /^main.tf:\d: local.[ab] depends on itself$/],
   ['variable "a" {\ntype = number\ndefault = "x"\n}', "main.tf:3: expected a number, found a string"],

@@ -59,6 +59,8 @@ function toTopBlocks(block: SourceBlock, file: string): TopBlock[] {
 export function declarationsOf(files: { name: string; text: string }[]): TopBlock[] {
   const declarations = files.flatMap(({ name, text }) =>
     inFile(name, () => {
+      if (text.includes("\r") && !text.includes("\n"))
+        throw new SourceError("lines must end with LF or CRLF, not CR", 1);
       const { attributes, blocks } = parseBody(text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
       for (const [attribute, { line }] of attributes)
         throw new SourceError(`${attribute} is set outside any block`, line);
