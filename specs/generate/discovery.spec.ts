@@ -53,3 +53,11 @@ test("every type of a released provider gets a valid config, with keys and certi
   const report = await checkProvider({ provider, resources: ["tls_*"], seed: 1, runs: 2 });
   expect(report.resources.map(({ creates }) => creates > 0)).toEqual([true, true, true, true]);
 });
+
+test("a third of the sequences on a released provider are random, beside the faults that steer them", async (context) => {
+  const provider = plugin(await providerBinary(context, "random", "3.9.0"));
+  const report = await checkProvider({ provider, resources: ["random_pet"], seed: 1, runs: 30 });
+  const [{ sequences, coverage }] = report.resources;
+  expect(errorsOf(report).map(({ path }) => path)).toEqual(expect.arrayContaining(["prefix", "keepers"]));
+  expect(coverage.randomSequences).toBeGreaterThanOrEqual(sequences / 3);
+});

@@ -1,4 +1,4 @@
-import { Dice } from "../../src/constraints/Dice.ts";
+import { sampler } from "../../src/constraints/sampler.ts";
 import { copy } from "../../src/values/copy.ts";
 import { equal } from "../../src/values/equal.ts";
 import { mapObject } from "../../src/values/mapObject.ts";
@@ -51,7 +51,7 @@ function honestPlan({ block, seed }, { prior, proposed }) {
     const manner = (seed + name.charCodeAt(0)) % 4;
     if (!computed || (value !== null && (optional || manner < 2))) return value;
     if (manner === 0 && !nested) return backendValue(type, 0);
-    return manner === 3 && !hasDynamic(type) ? refined(new Dice(seed), type) : unknown();
+    return manner === 3 && !hasDynamic(type) ? sampler(seed)(refined(type)) : unknown();
   });
 }
 
@@ -130,7 +130,7 @@ export class Actor {
     const due = site?.round === this.#round && site.call === call && [this.#command, "both"].includes(site.command);
     // The delete of a replacement is mostly left alone, so that its create is reached.
     if (!due || (request.config === null && scenario.configs[this.#round] && seed % 8 > 0)) return reply;
-    const [corrupted, words] = corrupt(new Dice(seed + 1), block, request, reply);
+    const [corrupted, words] = sampler(seed + 1)(corrupt(block, request, reply));
     this.corruptions.set(type, words);
     return corrupted;
   }

@@ -1,20 +1,25 @@
+import * as fc from "fast-check";
+import { weighted } from "../../src/generate/combinators.ts";
 import { errorDiagnostic } from "../../src/provider/Provider.ts";
 import { convert } from "../../src/values/convert.ts";
 import { copy } from "../../src/values/copy.ts";
 import { stepKey, valueAt } from "../../src/values/Path.ts";
 import { hasDynamic, memberType } from "../../src/values/Type.ts";
 import { isObject, isTyped, unknown, unwrap } from "../../src/values/Value.ts";
-import { drawInput } from "./drawConfig.ts";
+import { inputs } from "./configs.ts";
 
-export const drawValue = (dice, type) => convert(type, drawInput(dice, type), "apply");
+const values = (type) => inputs(type).map((input) => convert(type, input, "apply"));
 
-/** An unknown value with promises that fit its type. */
-export function refined(dice, type) {
-  const promises = dice.chance(0.6) ? { notNull: true } : {};
-  if (type === "string") promises.prefix = "p";
-  if (type === "number") Object.assign(promises, { min: [1, dice.chance(0.5)], max: [7, dice.chance(0.5)] });
-  if (["list", "set", "map"].includes(type[0])) Object.assign(promises, { minLength: 1, maxLength: 1 + dice.below(2) });
-  return { $unknown: type === "dynamic" || type[2] === "loose" ? {} : promises };
+/** Unknown values with promises that fit their type. */
+export function refined(type) {
+  const promises = { notNull: fc.constant(true) };
+  if (type === "string") promises.prefix = fc.constant("p");
+  const bound = (number) => fc.tuple(fc.constant(number), fc.boolean());
+  if (type === "number") Object.assign(promises, { min: bound(1), max: bound(7) });
+  if (["list", "set", "map"].includes(type[0]))
+    Object.assign(promises, { minLength: fc.constant(1), maxLength: fc.constantFrom(1, 2) });
+  const all = fc.record(promises).chain(({ notNull, ...rest }) => fc.constantFrom({ notNull, ...rest }, rest));
+  return (type === "dynamic" || type[2] === "loose" ? fc.constant({}) : all).map(($unknown) => ({ $unknown }));
 }
 
 /** Every place in a value. `set` puts another value there. */
@@ -37,13 +42,13 @@ const rebuilt = ({ value }, entries) =>
 const anywhere = () => true;
 const typeAt = (type, path) => path.reduce((outer, step) => outer && memberType(outer, stepKey(step)), type);
 
-/** Ways to change one place: where each applies, and what it puts there. */
+/** Ways to change one place: where each applies, and what it puts there or an arbitrary of that. */
 const EDITS = {
   null: [({ value }) => value !== null, () => null],
   unknown: [anywhere, unknown],
-  refined: [anywhere, ({ type }, dice) => refined(dice, type)],
-  other: [anywhere, ({ type }, dice) => drawValue(dice, type)],
-  leaf: [({ type }) => typeof type === "string", ({ type }, dice) => drawValue(dice, type)],
+  refined: [anywhere, ({ type }) => refined(type)],
+  other: [anywhere, ({ type }) => values(type)],
+  leaf: [({ type }) => typeof type === "string", ({ type }) => values(type)],
   prior: [({ prior }) => prior !== undefined, ({ prior }) => prior],
   config: [({ config }) => config !== undefined, ({ config }) => config],
   "typed null": [({ type }) => type === "dynamic", ({ value }) => ({ $type: value?.$type ?? "string", $value: null })],
@@ -53,40 +58,67 @@ const EDITS = {
   ],
   empty: [({ type }) => ["list", "set", "map"].includes(type[0]), ({ type }) => (type[0] === "map" ? {} : [])],
   drop: [isFilled, (place) => rebuilt(place, entriesOf(place).slice(1))],
-  add: [isCollection, (place, dice) => rebuilt(place, [...entriesOf(place), ["z", drawValue(dice, place.type[1])]])],
+  add: [isCollection, (place) => values(place.type[1]).map((one) => rebuilt(place, [...entriesOf(place), ["z", one]]))],
   repeat: [isFilled, (place) => rebuilt(place, [...entriesOf(place), ["z", entriesOf(place)[0][1]]])],
   reorder: [isFilled, (place) => rebuilt(place, [...entriesOf(place).slice(1), ["z", entriesOf(place)[0][1]]])],
   "wrong type": [({ type }) => ["string", "number", "bool"].includes(type), ({ type }) => (type === "bool" ? 1 : true)],
 };
 
-function editValue(dice, type, value, { prior = null, config = null }) {
+/** Changes a copy of the value in place, so one of these is drawn only once. */
+function editsOf(type, value, { prior = null, config = null }) {
   let root = copy(value);
   // Another value's part fits only where the schema alone gives the type.
   const partOf = (other, path) =>
     (typeAt(type, path) && !hasDynamic(typeAt(type, path.slice(0, -1)))) || path.length === 1
       ? copy(valueAt(other, path))
       : undefined;
-  const places = [...placesIn(type, root, [], (next) => (root = next))]
-    .filter(({ path }, _, all) => path.length > 0 || all.length === 1 || dice.chance(0.1))
-    .map((place) => ({ ...place, prior: partOf(prior, place.path), config: partOf(config, place.path) }));
-  const name = dice.pick(Object.keys(EDITS).filter((one) => places.some(EDITS[one][0])));
-  const place = dice.pick(places.filter(EDITS[name][0]));
-  place.set(EDITS[name][1](place, dice));
-  return [root, `${name} at ${JSON.stringify(place.path)}`];
+  const all = [...placesIn(type, root, [], (next) => (root = next))].map((place) => ({
+    ...place,
+    prior: partOf(prior, place.path),
+    config: partOf(config, place.path),
+  }));
+  const editsAt = (name, place) => {
+    const made = EDITS[name][1](place);
+    return (made instanceof fc.Arbitrary ? made : fc.constant(made)).map((next) => {
+      place.set(next);
+      return [root, `${name} at ${JSON.stringify(place.path)}`];
+    });
+  };
+  // The whole value is seldom among the places.
+  return weighted([1, fc.constant(all)], [all.length > 1 ? 9 : 0, fc.constant(all.slice(1))]).chain((places) =>
+    fc
+      .constantFrom(...Object.keys(EDITS).filter((name) => places.some(EDITS[name][0])))
+      .chain((name) => fc.constantFrom(...places.filter(EDITS[name][0])).chain((place) => editsAt(name, place))),
+  );
 }
 
-/** Changes a reply in one way, which may or may not be legal. Gives the reply and words for the change. */
-export function corrupt(dice, { type }, request, reply) {
+/** Lists of paths that force a replacement. Some lead beyond the value. */
+function replacePaths(type, prior, planned) {
+  const places = [prior, planned].flatMap((value) => [...placesIn(type, value, [], null)]);
+  const paths = fc.constantFrom(...places).chain(({ path, value }) => {
+    const beyond = Array.isArray(unwrap(value))
+      ? fc.constant(9)
+      : fc.constantFrom("z", { key: "z" }, "a", { key: "a" });
+    return weighted([3, fc.constant([path])], [1, beyond.map((step) => [[...path, step]])]);
+  });
+  return fc.option(paths, { freq: 7, nil: [] });
+}
+
+/** The reply changed in one way, which may or may not be legal, with words for the change. */
+export function corrupt({ type }, request, reply) {
   const field = "planned" in reply ? "planned" : "state";
-  if (field === "planned" && request.prior !== null && dice.chance(0.15)) {
-    const paths = [request.prior, reply.planned].flatMap((value) => [...placesIn(type, value, [], null)]);
-    const { path, value } = dice.pick(paths);
-    const beyond = Array.isArray(unwrap(value)) ? 9 : dice.pick(["z", { key: "z" }, "a", { key: "a" }]);
-    const requiresReplace = dice.chance(0.15) ? [] : [dice.chance(0.25) ? [...path, beyond] : path];
-    return [{ ...reply, requiresReplace }, `requires replace ${JSON.stringify(requiresReplace)}`];
+  const edits = editsOf(type, reply[field], request);
+  const edited = edits.map(([value, words]) => [{ ...reply, [field]: value }, words]);
+  if (field === "planned" && request.prior !== null) {
+    const replacing = replacePaths(type, request.prior, reply.planned).map((requiresReplace) => [
+      { ...reply, requiresReplace },
+      `requires replace ${JSON.stringify(requiresReplace)}`,
+    ]);
+    return weighted([6, edited], [1, replacing]);
   }
-  const [value, words] = editValue(dice, type, reply[field], request);
-  if (!("planned" in request) || !dice.chance(0.15)) return [{ ...reply, [field]: value }, words];
-  const state = dice.pick([value, value, null]);
-  return [{ ...reply, state, diagnostics: [errorDiagnostic("The backend refused")] }, `error and ${state && words}`];
+  const diagnostics = [errorDiagnostic("The backend refused")];
+  const failed = fc
+    .option(edits, { freq: 3, nil: [null, null] })
+    .map(([state, words]) => [{ ...reply, state, diagnostics }, `error and ${words}`]);
+  return "planned" in request ? weighted([6, edited], [1, failed]) : edited;
 }

@@ -1,6 +1,9 @@
-import { Dice } from "../../src/constraints/Dice.ts";
-import { drawBlock } from "./drawBlock.ts";
-import { drawConfig, editConfig, knownConfig } from "./drawConfig.ts";
+import * as fc from "fast-check";
+import { sampler } from "../../src/constraints/sampler.ts";
+import { weighted } from "../../src/generate/combinators.ts";
+import { allKnown } from "../../src/values/allKnown.ts";
+import { blocks } from "./blocks.ts";
+import { configs, editsOf } from "./configs.ts";
 
 /** A create, a change, one more change or none, and a destroy. */
 export const ROUNDS = 4;
@@ -10,24 +13,25 @@ const CREATE = ["plan diff", "apply diff", "apply apply", "both diff"];
 const CHANGE = [...CREATE, ...CREATE, ...CREATE, "plan second", "plan refresh", "plan upgrade"];
 const SITES = [CREATE, CHANGE, CHANGE, ["plan diff", "apply apply"]];
 
+const UNKNOWNS = fc.constantFrom(0, 10, 25);
+const CORRUPTIONS = weighted(...[5, 13, 1, 1].map((weight, round) => [weight, fc.constant(round)])).chain((round) =>
+  fc.constantFrom(...SITES[round].map((site) => site.split(" "))).map(([command, call]) => ({ round, command, call })),
+);
+
 /** One resource type with its schema, a config for each round, and the reply that its provider corrupts. */
 export function drawScenario(seed) {
-  const dice = new Dice(seed);
-  const block = drawBlock(dice);
-  const unknowns = () => dice.pick([0, 0.1, 0.25]);
-  const first = drawConfig(dice, block, unknowns());
-  const second = editConfig(dice, block, knownConfig(first), unknowns());
-  const third = dice.chance(0.5) ? knownConfig(second) : editConfig(dice, block, knownConfig(second), unknowns());
-  const round = dice.pick([0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 3]);
-  const [command, call] = dice.pick(SITES[round]).split(" ");
-  return {
-    seed,
-    type: `ref_${seed}`,
-    block,
-    configs: [first, second, third, null],
-    legacy: dice.chance(0.15),
-    createBeforeDestroy: dice.chance(0.3),
-    forceNew: Object.keys(block.type[1]).filter(() => dice.chance(0.2)),
-    corrupt: dice.chance(0.95) ? { round, command, call } : undefined,
-  };
+  const sample = sampler(seed);
+  const block = sample(blocks);
+  const after = (config) => UNKNOWNS.chain((unknowns) => editsOf(block, allKnown(config), unknowns));
+  const first = sample(UNKNOWNS.chain((unknowns) => configs(block, unknowns)));
+  const second = sample(after(first));
+  const third = sample(fc.oneof(fc.constant(allKnown(second)), after(second)));
+  const names = Object.keys(block.type[1]);
+  const traits = fc.record({
+    legacy: weighted([6, fc.constant(false)], [1, fc.constant(true)]),
+    createBeforeDestroy: fc.constantFrom(false, false, true),
+    forceNew: fc.subarray(names, { maxLength: Math.ceil(names.length / 3) }),
+    corrupt: fc.option(CORRUPTIONS, { freq: 20, nil: undefined }),
+  });
+  return { seed, type: `ref_${seed}`, block, configs: [first, second, third, null], ...sample(traits) };
 }

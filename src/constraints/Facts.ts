@@ -1,17 +1,17 @@
 import type { Input } from "../values/Input.ts";
 import type { Numeric } from "../values/numbers.ts";
+import type { Bounds } from "./Bounds.ts";
 import type { Format } from "./formats.ts";
 
 /** How many values of one sort are remembered for a part, so that memory stays flat. */
 const LIMIT = 200;
 
 /** What has been learnt about the values of one part. */
-export class Facts {
+export class Facts implements Bounds {
   /** The values that the provider said it takes. */
   options?: Input[];
   /** The options come from a validator, which cannot have read them from a backend. */
   closed = false;
-  /** Bounds, inclusive: of a number, of a string's length, or of a collection's size. */
   min?: Numeric;
   max?: Numeric;
   /** The latest pattern that a diagnostic gave. */
@@ -30,8 +30,6 @@ export class Facts {
   readonly applied = new Memory();
   readonly failed = new Memory();
   readonly refused = new Memory();
-  /** Edges that the boundary pass has used. */
-  readonly probed = new Memory();
   /** Plans and applies that failed for which this part may be to blame. */
   strikes = 0;
   /** No valid value could be found. */
@@ -42,7 +40,7 @@ export class Facts {
 
 /** A set of values that stops growing when it is full. */
 export class Memory {
-  readonly #values = new Map<string, Input>();
+  readonly #values = new Set<string>();
 
   get size(): number {
     return this.#values.size;
@@ -53,7 +51,7 @@ export class Memory {
   }
 
   add(value: Input): void {
-    if (!this.full) this.#values.set(JSON.stringify(value), value);
+    if (!this.full) this.#values.add(JSON.stringify(value));
   }
 
   has(value: Input): boolean {
@@ -62,10 +60,6 @@ export class Memory {
 
   delete(value: Input): boolean {
     return this.#values.size > 0 && this.#values.delete(JSON.stringify(value));
-  }
-
-  clear(): void {
-    this.#values.clear();
   }
 }
 

@@ -1,7 +1,7 @@
 import type { InputObject } from "../values/Input.ts";
 import type { LocatedDiagnostic } from "./locateDiagnostic.ts";
-import { isOpen, ordinaryValue, placeFor, put } from "./ordinaryValue.ts";
-import { entriesOf, getAt, placesOf, startsWith, type ConfigPlace } from "./places.ts";
+import { isOpen, ordinaryValue, placeFor, put, valueFor } from "./ordinaryValue.ts";
+import { entriesOf, placesOf, startsWith, type ConfigPlace } from "./places.ts";
 import { isRequired } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
@@ -31,17 +31,18 @@ const WORDINGS: [RegExp, RelationKind][] = [
 
 const MAX_RELATIONS = 500;
 
-function readRelation({ text, subject, mentions }: LocatedDiagnostic): Pick<Relation, "rule" | "parts"> | undefined {
+function readRelation({ text, named, mentions }: LocatedDiagnostic): Relation | undefined {
   const rule = WORDINGS.find(([wording]) => wording.test(text))?.[1];
   if (!rule) return undefined;
   // SDKv2 starts with the attribute that carries the rule, which need not be in the group. The Framework leaves it out.
   const isListed = /`.+`/.test(text) && rule !== "needs";
-  const named = isListed
-    ? mentions.filter(({ name }) => new RegExp(`\`[^\`]*\\b${name}\\b[^\`]*\``).test(text))
-    : [...(subject ? [subject] : []), ...mentions];
-  const all = [...new Set(named)];
+  const listed = mentions.filter(({ name }) => new RegExp(`\`[^\`]*\\b${name}\\b[^\`]*\``).test(text));
+  const all = isListed ? listed : named;
   const parts = all.filter((part) => !all.some((other) => other !== part && part.holds(other)));
-  return parts.length > (rule === "atLeastOne" || rule === "exactlyOne" ? 0 : 1) ? { rule, parts } : undefined;
+  if (parts.length <= (rule === "atLeastOne" || rule === "exactlyOne" ? 0 : 1)) return undefined;
+  let scope = parts[0]?.parent as SchemaPart;
+  while (scope.kind !== "object" || !parts.every((part) => scope.holds(part))) scope = scope.parent as SchemaPart;
+  return { rule, parts, scope };
 }
 
 /** Simple attributes are the likeliest to be given a valid value. */
@@ -56,14 +57,10 @@ export class Relations {
   /** True if the diagnostic states a rule, new or not, that the config breaks. Like words are used of other matters. */
   learn(diagnostic: LocatedDiagnostic, config: InputObject): boolean {
     const relation = readRelation(diagnostic);
-    if (!relation) return false;
-    const { rule, parts } = relation;
-    const paths = parts.map(({ path }) => path);
-    let scope = parts[0]?.parent as SchemaPart;
-    while (scope.kind !== "object" || !parts.every((part) => scope.holds(part))) scope = scope.parent as SchemaPart;
-    if (placesOf(config, scope).every((place) => !isBroken(rule, membersOf(config, parts, place)))) return false;
-    const key = [rule, rule === "needs" && paths[0], ...paths.sort()].join(" ");
-    if (this.#relations.size < MAX_RELATIONS) this.#relations.set(key, { rule, parts, scope });
+    if (!relation || !placesOf(config, relation.scope).some((place) => isBroken(config, relation, place))) return false;
+    const paths = relation.parts.map(({ path }) => path);
+    const key = [relation.rule, relation.rule === "needs" && paths[0], ...paths.sort()].join(" ");
+    if (this.#relations.size < MAX_RELATIONS) this.#relations.set(key, relation);
     return true;
   }
 
@@ -89,51 +86,38 @@ export class Relations {
   }
 }
 
-interface Member {
-  part: SchemaPart;
-  place: ConfigPlace;
-  isSet: boolean;
+/** An empty list of blocks is no more set than a null is. */
+function isSet(config: InputObject, part: SchemaPart, scope: ConfigPlace): boolean {
+  const value = valueFor(config, part, scope);
+  return value !== null && !(part.traits.block && entriesOf(value).length === 0);
 }
 
-function membersOf(config: InputObject, parts: SchemaPart[], scope: ConfigPlace): Member[] {
-  return parts.map((part) => {
-    const place = placeFor(config, part, scope);
-    const value = getAt(config, place) ?? null;
-    return { part, place, isSet: value !== null && !(part.traits.block && entriesOf(value).length === 0) };
-  });
+function isBroken(config: InputObject, { rule, parts }: Relation, scope: ConfigPlace): boolean {
+  const set = parts.filter((part) => isSet(config, part, scope));
+  if (rule === "needs") return set[0] === parts[0] && set.length < parts.length;
+  if (rule === "together") return set.length > 0 && set.length < parts.length;
+  return (set.length === 0 && rule !== "atMostOne") || (set.length > 1 && rule !== "atLeastOne");
 }
 
-function isBroken(rule: RelationKind, members: Member[]): boolean {
-  const count = members.filter(({ isSet }) => isSet).length;
-  if (rule === "needs") return members[0]?.isSet === true && count < members.length;
-  if (rule === "together") return count > 0 && count < members.length;
-  return (count === 0 && rule !== "atMostOne") || (count > 1 && rule !== "atLeastOne");
-}
-
-function settleOne(
-  config: InputObject,
-  { rule, parts }: Relation,
-  scope: ConfigPlace,
-  keep: ConfigPlace[],
-): InputObject {
-  const members = membersOf(config, parts, scope);
-  if (!isBroken(rule, members)) return config;
-  const isKept = ({ place }: Member): boolean => keep.some((kept) => startsWith(kept, place));
-  const canAdd = ({ part }: Member): boolean => isOpen(part) && ordinaryValue(part) !== undefined;
-  const add = (result: InputObject, { part, place }: Member): InputObject =>
-    put(result, part, place, ordinaryValue(part));
-  const remove = (result: InputObject, { part, place }: Member): InputObject => put(result, part, place, undefined);
-  const [set, unset] = [members.filter(({ isSet }) => isSet), members.filter(({ isSet }) => !isSet)];
+function settleOne(config: InputObject, relation: Relation, scope: ConfigPlace, keep: ConfigPlace[]): InputObject {
+  if (!isBroken(config, relation, scope)) return config;
+  const { rule, parts } = relation;
+  const isKept = (part: SchemaPart): boolean => keep.some((kept) => startsWith(kept, placeFor(config, part, scope)));
+  const canAdd = (part: SchemaPart): boolean => isOpen(part) && ordinaryValue(part) !== undefined;
+  const add = (result: InputObject, part: SchemaPart): InputObject => put(result, part, scope, ordinaryValue(part));
+  const remove = (result: InputObject, part: SchemaPart): InputObject => put(result, part, scope, undefined);
+  const set = parts.filter((part) => isSet(config, part, scope));
+  const unset = parts.filter((part) => !set.includes(part));
 
   if (rule === "needs" || rule === "together") {
-    if (unset.every((member) => canAdd(member) && !isKept(member))) return unset.reduce(add, config);
+    if (unset.every((part) => canAdd(part) && !isKept(part))) return unset.reduce(add, config);
     return (rule === "needs" ? set.slice(0, 1) : set).reduce(remove, config);
   }
   if (set.length === 0) {
-    const cost = (member: Member): number => effort(member.part) + (isKept(member) ? 100 : 0);
+    const cost = (part: SchemaPart): number => effort(part) + (isKept(part) ? 100 : 0);
     const choice = unset.sort((a, b) => cost(a) - cost(b)).find(canAdd);
     return choice ? add(config, choice) : config;
   }
-  const stays = set.find(({ part }) => isRequired(part)) ?? set.findLast(isKept) ?? set[0];
-  return set.filter((member) => member !== stays).reduce(remove, config);
+  const stays = set.find(isRequired) ?? set.findLast(isKept) ?? set[0];
+  return set.filter((part) => part !== stays).reduce(remove, config);
 }

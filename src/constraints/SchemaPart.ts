@@ -2,7 +2,6 @@ import { unescapeKey } from "../values/escapeKey.ts";
 import type { Input } from "../values/Input.ts";
 import type { Block, Nested } from "../values/Schema.ts";
 import type { Type } from "../values/Type.ts";
-import type { Dice } from "./Dice.ts";
 import { Facts } from "./Facts.ts";
 import type { UserArbitrary } from "./UserArbitrary.ts";
 
@@ -11,7 +10,6 @@ export type Kind = "string" | "number" | "bool" | "dynamic" | "list" | "set" | "
 /** What all parts of one type share. */
 export interface TypeContext {
   seed: number;
-  dice: Dice;
   /** Configs are applied to something that holds objects which are not ours. */
   backend: boolean;
   validateOnly: boolean;
@@ -77,6 +75,11 @@ export class SchemaPart {
   /** An attribute or block type, as opposed to an element or the root. */
   get isField(): boolean {
     return this.parent?.kind === "object";
+  }
+
+  /** An attribute or block type of the resource itself. */
+  get isOutermost(): boolean {
+    return !this.parent?.parent;
   }
 
   get isCollection(): boolean {

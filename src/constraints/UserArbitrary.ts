@@ -1,6 +1,6 @@
 import type { Arbitrary, Value } from "fast-check";
 import type { Input } from "../values/Input.ts";
-import type { Dice } from "./Dice.ts";
+import { withContext, type Sampler } from "./sampler.ts";
 
 const REMEMBERED = 1000;
 const MAX_SHRINKS = 30;
@@ -13,17 +13,17 @@ export function isArbitrary(hint: unknown): hint is Arbitrary<unknown> {
 
 /** A user's arbitrary. Cases are plain data, so this remembers where recent values came from in order to shrink them. */
 export class UserArbitrary {
+  readonly values: Arbitrary<Input>;
+  readonly draw: () => Input;
   readonly #arbitrary: Arbitrary<unknown>;
   readonly #convert: (data: unknown) => Input;
   readonly #origins = new Map<string, Value<unknown>>();
 
-  constructor(arbitrary: Arbitrary<unknown>, convert: (data: unknown) => Input) {
+  constructor(arbitrary: Arbitrary<unknown>, convert: (data: unknown) => Input, sample: Sampler) {
     this.#arbitrary = arbitrary;
     this.#convert = convert;
-  }
-
-  draw(dice: Dice): Input {
-    return this.#remember(this.#arbitrary.generate(dice.random, dice.chance(0.3) ? 2 : undefined));
+    this.values = withContext(arbitrary).map((origin) => this.#remember(origin));
+    this.draw = () => sample(this.values);
   }
 
   /** Simpler values that the arbitrary could have made. */

@@ -1,10 +1,13 @@
+import { UNIQUE } from "../config/unique.ts";
 import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
+import { numberText } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
+import { distinct } from "./Facts.ts";
 import { formatsIn } from "./formats.ts";
 import { learnBounds, learnValue } from "./learnValue.ts";
 import { quotes, type LocatedDiagnostic } from "./locateDiagnostic.ts";
-import { collect, isOpen, ordinaryValue, otherValue, placeFor, put, sizeRange } from "./ordinaryValue.ts";
+import { collect, isOpen, ordinaryValue, otherValue, put, sizeRange, valueFor } from "./ordinaryValue.ts";
 import { entriesOf, getAt, placesOf, startsWith, type ConfigPlace, type Filled } from "./places.ts";
 import { readOptions } from "./readLimits.ts";
 import { formatsOf } from "./roleOf.ts";
@@ -23,18 +26,18 @@ function abandon(config: InputObject, part: SchemaPart, place: ConfigPlace): Inp
   const optional = part.chain.findLast((outer) => outer.isField && !isRequired(outer));
   if (!optional) return config;
   optional.facts.hopeless = ordinaryValue(optional) === undefined;
-  return put(config, optional, place.slice(0, optional.chain.length), undefined);
+  return put(config, optional, place, undefined);
 }
 
 function add(config: InputObject, part: SchemaPart, near: ConfigPlace): InputObject {
-  const [place, value] = [placeFor(config, part, near), ordinaryValue(part)];
-  return value === undefined || !isOpen(part) ? abandon(config, part, place) : put(config, part, place, value);
+  const value = ordinaryValue(part);
+  return value === undefined || !isOpen(part) ? abandon(config, part, near) : put(config, part, near, value);
 }
 
 function replace(config: InputObject, { part, place, value }: Filled): InputObject {
   if (!equal(getAt(config, place), value)) return config;
   const pinned = part.chain.find(({ arbitrary }) => arbitrary);
-  if (pinned) return put(config, pinned, place.slice(0, pinned.chain.length), ordinaryValue(pinned));
+  if (pinned) return put(config, pinned, place, ordinaryValue(pinned));
   // Elements of a set must stay apart.
   const position = place.findLast((key) => typeof key === "number") ?? 0;
   const other = [ordinaryValue(part, position), otherValue(part, value)].find(
@@ -43,72 +46,45 @@ function replace(config: InputObject, { part, place, value }: Filled): InputObje
   return other === undefined ? abandon(config, part, place) : put(config, part, place, other);
 }
 
-function resize(config: InputObject, part: SchemaPart, place: ConfigPlace): InputObject {
+function resize(config: InputObject, part: SchemaPart, place: ConfigPlace, given: Input[]): InputObject {
   const [least, most] = sizeRange(part);
-  const elements = entriesOf(getAt(config, place) ?? null).map(([, element]): Input | undefined => element);
+  const elements: (Input | undefined)[] = [...given];
   for (let variant = 0; elements.length < least; variant++) {
     const element = ordinaryValue(part.element, variant);
     if (variant > 2 * least || !elements.some((one) => equal(one, element))) elements.push(element);
   }
-  if (elements.includes(undefined)) return abandon(config, part, place);
-  return put(config, part, place, collect(part, elements.slice(0, most) as Input[]));
+  const resized = collect(part, elements.slice(0, most));
+  return resized === undefined ? abandon(config, part, place) : put(config, part, place, resized);
 }
 
 /** Diagnostics about a collection itself: its size, its keys, its nulls or its repeats. */
-function amendCollection(
-  config: InputObject,
-  part: SchemaPart,
-  { text, near }: LocatedDiagnostic,
-  validator: boolean,
-): InputObject {
-  let result = config;
-  for (const place of placesOf(config, part)) {
+function amendCollection(config: InputObject, diagnostic: LocatedDiagnostic, validator: boolean): InputObject {
+  const { text, near, subject: part } = diagnostic;
+  if (!part?.isCollection) return config;
+  return placesOf(config, part).reduce((result, place) => {
     const value = getAt(config, place) as Input;
-    const entries = entriesOf(value);
-    const isKey = part.kind === "map" && entries.some(([key]) => quotes(text, String(key)));
-    if (
-      SIZE.test(text) &&
-      learnBounds(
-        part,
-        text,
-        new Set(entries.map(([, one], index) => (part.kind === "set" ? JSON.stringify(one) : index))).size,
-      )
-    ) {
-      result = resize(result, part, place);
-    } else if (isKey && readOptions(text)) {
-      Object.assign(part.facts, {
-        options: readOptions(text)?.filter((key) => isSafe(part.element, key) || validator),
-      });
-      result = put(
-        result,
-        part,
-        place,
-        collect(
-          part,
-          entries.map(([, one]) => one),
-        ),
-      );
-    } else if (
-      startsWith(near, place) &&
-      (isKey || /duplicate|unique/i.test(text.replaceAll("{{unique}}", "")) || entries.some(([, one]) => one === null))
-    ) {
-      const ordinary = ordinaryValue(part);
-      if (validator && !equal(ordinary, value)) part.facts.refused.add(value);
-      if (!equal(ordinary, value)) result = put(result, part, place, ordinary);
-    }
-  }
-  return result;
+    const elements = entriesOf(value).map(([, one]) => one);
+    const size = (part.kind === "set" ? distinct(elements) : elements).length;
+    if (SIZE.test(text) && learnBounds(part, text, size)) return resize(result, part, place, elements);
+    const isKey = part.kind === "map" && entriesOf(value).some(([key]) => quotes(text, String(key)));
+    const keys = isKey && readOptions(text);
+    if (keys) part.facts.options = keys.filter((key) => isSafe(part.element, key) || validator);
+    if (keys) return put(result, part, place, collect(part, elements));
+    const isOdd = isKey || /duplicate|unique/i.test(text.replaceAll(UNIQUE, "")) || elements.includes(null);
+    if (!isOdd || !startsWith(near, place)) return result;
+    const ordinary = ordinaryValue(part);
+    if (equal(ordinary, value)) return result;
+    if (validator) part.facts.refused.add(value);
+    return put(result, part, place, ordinary);
+  }, config);
 }
 
 /** Diagnostics that something is missing, or is there and should not be. */
-function amendPresence(
-  config: InputObject,
-  { text, subject, mentions, near }: LocatedDiagnostic,
-  validator: boolean,
-): InputObject {
-  const named = [...new Set([...(subject ? [subject] : []), ...mentions])];
-  const isAbsent = (part: SchemaPart): boolean => (getAt(config, placeFor(config, part, near)) ?? null) === null;
-  if (subject && validator && named.length === 1 && MISSING.test(text) && !CONDITIONAL.test(text)) {
+function amendPresence(config: InputObject, diagnostic: LocatedDiagnostic, validator: boolean): InputObject {
+  const { text, subject, named, near } = diagnostic;
+  const isAbsent = (part: SchemaPart): boolean => valueFor(config, part, near) === null;
+  const isAlways = validator && named.length === 1 && !CONDITIONAL.test(text);
+  if (subject && isAlways && MISSING.test(text)) {
     const homes = placesOf(config, subject.parent as SchemaPart).filter(
       (home) => getAt(config, [...home, subject.key]) === undefined,
     );
@@ -118,20 +94,15 @@ function amendPresence(
   const absent = named.find((part) => isAbsent(part) && isOpen(part));
   if (absent && (MISSING.test(text) || absent === subject)) return add(config, absent, near);
   const unwanted = UNWANTED.test(text) && named.find((part) => !isAbsent(part) && !isRequired(part));
-  if (unwanted && validator && named.length === 1 && !CONDITIONAL.test(text)) unwanted.facts.hopeless = true;
-  return unwanted ? put(config, unwanted, placeFor(config, unwanted, near), undefined) : config;
+  if (unwanted && isAlways) unwanted.facts.hopeless = true;
+  return unwanted ? put(config, unwanted, near, undefined) : config;
 }
 
 /** A number that must be at least as large as some others. */
 function amendSum(config: InputObject, { text, suspects: [suspect], mentions }: LocatedDiagnostic): InputObject {
   if (suspect?.part.kind !== "number" || !/at least|greater|>=/i.test(text)) return config;
-  const others = mentions
-    .filter((part) => part !== suspect.part)
-    .map((part) => getAt(config, placeFor(config, part, suspect.place)));
-  const sum = others.reduce(
-    (total: number, one) => total + (typeof one === "number" ? one : isNumber(one) ? Infinity : 0),
-    0,
-  );
+  const others = mentions.filter((part) => part !== suspect.part).map((part) => valueFor(config, part, suspect.place));
+  const sum = others.filter(isNumber).reduce((total: number, one) => total + Number(numberText(one)), 0);
   const isUsable = sum > Number(suspect.value) && sum < 100_000 && isSafe(suspect.part, sum);
   return isUsable ? put(config, suspect.part, suspect.place, sum) : config;
 }
@@ -157,12 +128,8 @@ function culpritsOf({ text, subject, suspects }: LocatedDiagnostic): Filled[] {
  */
 export function amend(config: InputObject, diagnostic: LocatedDiagnostic, validator: boolean): InputObject {
   const { text, subject, mentions } = diagnostic;
-  for (const attempt of [
-    () => (subject?.isCollection ? amendCollection(config, subject, diagnostic, validator) : config),
-    () => amendPresence(config, diagnostic, validator),
-    () => amendSum(config, diagnostic),
-  ]) {
-    const amended = attempt();
+  for (const attempt of [amendCollection, amendPresence, amendSum]) {
+    const amended = attempt(config, diagnostic, validator);
     if (amended !== config) return amended;
   }
   const culprits = culpritsOf(diagnostic);

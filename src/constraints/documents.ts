@@ -4,6 +4,7 @@ import { isInputObject, mapLeaves, type Input, type InputObject } from "../value
 import { numberText } from "../values/numbers.ts";
 import { parseJson } from "../values/parseJson.ts";
 import { isNumber } from "../values/Value.ts";
+import { ABOVE_DOUBLES } from "./Bounds.ts";
 import { entriesOf, setAt } from "./places.ts";
 
 // Strings that hold JSON. They are edited as documents, so that they stay valid and keep naming the same object.
@@ -46,17 +47,7 @@ export function documentVersions(text: Input, field: string): string[] {
   return isInputObject(document) ? ["x", "y"].map((value) => print({ ...document, [field]: value })) : [];
 }
 
-const FIELD_EDGES: Input[] = [
-  null,
-  { $number: "9007199254740993" },
-  "",
-  [],
-  {},
-  { b: [1, null] },
-  0.1,
-  "é<&>😀",
-  false,
-];
+const FIELD_EDGES: Input[] = [null, ABOVE_DOUBLES, "", [], {}, { b: [1, null] }, 0.1, "é<&>😀", false];
 
 /** The document with awkward fields added, and in other spellings. */
 export function documentEdges(text: Input): string[] {

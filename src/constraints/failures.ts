@@ -19,8 +19,7 @@ export function mostlyFails(part: SchemaPart): boolean {
   return alwaysFails(part) || failed.size > 1 + applied.size;
 }
 
-/** True for a value that is likely to fail. It may work beside other attributes, so now and then it gets a chance. */
+/** True for a value that has failed, or is untried where most have. */
 export function isLikelyToFail(part: SchemaPart, value: Input): boolean {
-  if (!part.isLeaf || part.facts.applied.has(value)) return false;
-  return (part.facts.failed.has(value) || mostlyFails(part)) && !part.context.dice.chance(0.15);
+  return part.isLeaf && !part.facts.applied.has(value) && (part.facts.failed.has(value) || mostlyFails(part));
 }

@@ -2,7 +2,6 @@ import { resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
 import { UNIQUE } from "../config/unique.ts";
 import { leavesOf } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
-import { Dice } from "./Dice.ts";
 import { parseDocument, withUniqueNames } from "./documents.ts";
 import { filledIn, known } from "./places.ts";
 import { roleOf } from "./roleOf.ts";
@@ -17,8 +16,7 @@ const roots = new WeakMap<Block, SchemaPart>();
  */
 export function hasLiteralName(block: Block, sequence: ResourceCase): boolean {
   const root =
-    roots.get(block) ??
-    new SchemaPart(block, { seed: 0, dice: new Dice(0), backend: true, validateOnly: false, frugal: false });
+    roots.get(block) ?? new SchemaPart(block, { seed: 0, backend: true, validateOnly: false, frugal: false });
   roots.set(block, root);
   const isUnique = (leaf: unknown): boolean => typeof leaf === "string" && leaf.includes(UNIQUE);
   if (sequence.steps.some((step) => step.op === "import" && step.id !== undefined && !isUnique(step.id))) return true;

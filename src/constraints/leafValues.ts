@@ -1,66 +1,24 @@
 import { UNIQUE } from "../config/unique.ts";
 import { leavesOf, type Input } from "../values/Input.ts";
-import { compareNumbers, numberText, toNumber, type Numeric } from "../values/numbers.ts";
+import type { Numeric } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
+import { isWithin } from "./Bounds.ts";
 import { isCostlyValue } from "./cheaper.ts";
-import { documentEdges, documentVersions, parseDocument } from "./documents.ts";
+import { documentVersions, parseDocument } from "./documents.ts";
 import { distinct } from "./Facts.ts";
 import { FORMATS, valuesOf, type Format } from "./formats.ts";
 import { formatsOf, roleOf } from "./roleOf.ts";
 import { isSafe, needsUnique, onlyValues } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
-const ABOVE_DOUBLES = toNumber(2n ** 53n + 1n);
-const INT64_MAX = toNumber(2n ** 63n - 1n);
-const SMALL_EDGES = [0, -1, 73, 256];
-/** Between a thousand and the limits of a type, a size neither fails fast nor finishes soon. */
-const SIZE_EDGES = [...SMALL_EDGES, 1.5, 1025, INT64_MAX];
-const NUMBER_EDGES = [
-  ...SMALL_EDGES,
-  3_000_000,
-  ABOVE_DOUBLES,
-  0.1,
-  INT64_MAX,
-  2 ** 31,
-  toNumber(-(2n ** 63n)),
-  65_536,
-  toNumber(2n ** 64n),
-];
-const TEXT_EDGES = [
-  "",
-  "Aa",
-  " a ",
-  "é😀",
-  "a".repeat(73),
-  "a\nb\n",
-  `a"b'c\\d`,
-  "a".repeat(256),
-  "a,b:c/d",
-  "${a}%{b}%s",
-  "0",
-  "null",
-];
-const DYNAMIC_EDGES: Input[] = [
-  1,
-  true,
-  [],
-  {},
-  ["a", 1],
-  { a: "a", b: { c: [1] } },
-  "",
-  [null],
-  { a: null },
-  ABOVE_DOUBLES,
-];
 const MAX_LENGTH = 5000;
 
 /** True if a value is within the bounds that the provider has stated. */
 function isInBounds(part: SchemaPart, value: Input): boolean {
-  const { min, max } = part.facts;
   const size = part.kind === "string" && typeof value === "string" ? value.length : part.kind === "number" && value;
   if (!isNumber(size)) return true;
-  if (part.context.frugal && min === undefined && roleOf(part).size && compareNumbers(size, 1000) > 0) return false;
-  return (min === undefined || compareNumbers(size, min) >= 0) && (max === undefined || compareNumbers(size, max) <= 0);
+  const isCapped = part.context.frugal && part.facts.min === undefined && roleOf(part).size;
+  return isWithin(size, part.facts) && (!isCapped || isWithin(size, { max: 1000 }));
 }
 
 /** True if a primitive or dynamic value is safe, and not known to be invalid. */
@@ -75,7 +33,8 @@ export function asText(part: SchemaPart, text: string): string {
   return isName && text !== "" ? UNIQUE + text : text;
 }
 
-function ofLength(part: SchemaPart, length: Numeric | undefined): string[] {
+/** Strings of exactly this length, plainest first. */
+export function ofLength(part: SchemaPart, length: Numeric | undefined): string[] {
   if (typeof length !== "number" || length > MAX_LENGTH) return [];
   const padded = (text: string): string => text.padEnd(length, text.at(-1)).slice(0, length);
   return [asText(part, "a"), asText(part, "b"), "1", "A"].map(padded);
@@ -112,15 +71,8 @@ function ordinaryStrings(part: SchemaPart): Input[] {
 
 function ordinaryNumbers(part: SchemaPart): Input[] {
   const { min, max, suggested } = part.facts;
-  const above = typeof min === "number" ? [min, min + 1] : [];
-  return [
-    ...suggested,
-    ...(roleOf(part).upper ? [3, 4] : []),
-    1,
-    2,
-    ...above,
-    ...[min, max].filter((bound) => bound !== undefined),
-  ];
+  const bounds = [min, typeof min === "number" ? min + 1 : undefined, max].filter(isNumber);
+  return [...suggested, ...(roleOf(part).upper ? [3, 4] : []), 1, 2, ...bounds];
 }
 
 /** Ordinary values for a primitive or dynamic part, likeliest first. */
@@ -140,9 +92,8 @@ export function ordinaryLeaves(part: SchemaPart): Input[] {
   const isSpent = viable.every((value) => facts.failed.has(value)) && (viable.length === 0 || part.field.required);
   // What has worked goes first, and what has failed last.
   const rank = (value: Input): number => (facts.applied.has(value) ? 0 : facts.failed.has(value) ? 2 : 1);
-  return (facts.derived.ordinary = distinct([...viable, ...(isSpent ? lastResorts(part) : [])]).sort(
-    (a, b) => rank(a) - rank(b),
-  ));
+  const values = distinct([...viable, ...(isSpent ? lastResorts(part) : [])]);
+  return (facts.derived.ordinary = values.sort((a, b) => rank(a) - rank(b)));
 }
 
 /** One more value like the first ordinary one, for a set that needs many. */
@@ -164,57 +115,4 @@ function lastResorts(part: SchemaPart): Input[] {
   const shapes = [UNIQUE, "abcdefgh", "ABCDEFGH", "Abc-123", "a_b", "a.b", "a/b", "a:b", "*", "a".repeat(32)];
   const formatted = FORMATS.flatMap((format) => formatValues(part, format).slice(0, format.unapplied ? undefined : 1));
   return distinct([...shapes, ...formatted]).filter((value) => isViable(part, value));
-}
-
-function otherCases(value: Input): string[] {
-  if (typeof value !== "string" || value.length > 40) return [];
-  const parts = value.split(UNIQUE);
-  return [parts.map((part) => part.toLowerCase()), parts.map((part) => part.toUpperCase())].map((one) =>
-    one.join(UNIQUE),
-  );
-}
-
-function stringEdges(part: SchemaPart, ordinary: Input[]): Input[] {
-  const { facts } = part;
-  const first = ordinary[0] ?? null;
-  const spellings = [...facts.seen, first].flatMap(otherCases);
-  if (facts.options) return [...ordinary.slice(2, 20), ...spellings, ""];
-  const formats = formatsOf(part);
-  const formatted = [...documentEdges(first), ...formats.flatMap((format) => format.edges ?? [])];
-  const lengths = [facts.min, facts.max].flatMap((length) => ofLength(part, length).slice(0, 1));
-  const isStructured = formatted.length > 0 && formats[0]?.id !== "file";
-  // A name that the provider fails to quote makes an object that it cannot delete.
-  const isName = part.context.backend && roleOf(part).naming;
-  const usable = TEXT_EDGES.slice(1, isStructured ? 2 : undefined).filter(
-    (edge) => !isName || /^[\p{L}\d]+$/u.test(edge),
-  );
-  const text = usable.map((edge) => asText(part, edge));
-  const padded = typeof first === "string" && first.length > 40 ? [first.trim(), `${first}\n`] : [];
-  const words = roleOf(part).words;
-  return [...facts.seen.flatMap(otherCases), "", ...formatted, ...words, ...spellings, ...padded, ...lengths, ...text];
-}
-
-/** The values of a primitive or dynamic part at which bugs are likeliest, best first. */
-export function edgeLeaves(part: SchemaPart): Input[] {
-  const { facts, kind } = part;
-  if (facts.derived.edges) return facts.derived.edges;
-  const ordinary = ordinaryLeaves(part);
-  let edges: Input[] = [];
-  if (kind === "bool") edges = [false];
-  else if (kind === "string") edges = stringEdges(part, ordinary);
-  else if (kind === "number") {
-    const bounds = [facts.min, facts.max].filter((bound) => bound !== undefined);
-    edges = facts.options ?? [...bounds, ...(roleOf(part).size ? SIZE_EDGES : NUMBER_EDGES)];
-  } else if (!part.chain.some((outer) => outer.isCollection && !outer.traits.block)) {
-    // The elements of a collection must share one type, so only other dynamic values vary in theirs.
-    edges = DYNAMIC_EDGES;
-  }
-  return (facts.derived.edges = distinct(edges).filter((value) => value !== ordinary[0] && isViable(part, value)));
-}
-
-/** A number moved by a whole amount. */
-export function shifted(value: Numeric, by: number): Numeric {
-  return typeof value === "number" && !Number.isInteger(value)
-    ? value + by
-    : toNumber(BigInt(numberText(value).split(".")[0] as string) + BigInt(by));
 }

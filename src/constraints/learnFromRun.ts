@@ -1,4 +1,4 @@
-import type { InputObject } from "../values/Input.ts";
+import type { Input, InputObject } from "../values/Input.ts";
 import { isObject, members, type Value } from "../values/Value.ts";
 import { filledIn } from "./places.ts";
 import { formatsOf } from "./roleOf.ts";
@@ -9,24 +9,25 @@ import type { SchemaPart } from "./SchemaPart.ts";
 const WORD = /^[a-z][\w-]{0,15}$/i;
 const MAX_SEEN = 3;
 
-/** Notes that every value of a config works. Blocks and collections are noted as null. */
+/** The values of a config that have yet to work. Blocks and collections count as null. */
+function untriedIn(root: SchemaPart, config: InputObject): [SchemaPart, Input][] {
+  const all = filledIn(root, config).map(({ part, value }): [SchemaPart, Input] => [part, part.isLeaf ? value : null]);
+  return all.filter(([part, value]) => !part.facts.applied.has(value));
+}
+
+/** Notes that every value of a config works. */
 export function noteApplied(root: SchemaPart, config: InputObject): void {
-  for (const { part, value } of filledIn(root, config)) {
-    const { facts } = part;
-    const noted = part.isLeaf ? value : null;
-    if (facts.applied.full || facts.applied.has(noted)) continue;
-    facts.applied.add(noted);
-    facts.failed.delete(noted);
+  for (const [{ facts }, value] of untriedIn(root, config)) {
+    if (facts.applied.full) continue;
+    facts.applied.add(value);
+    facts.failed.delete(value);
     facts.derived = {};
   }
 }
 
 /** Counts a failed plan or apply against each value that has yet to work. */
 export function noteFailed(root: SchemaPart, config: InputObject): void {
-  const untried = filledIn(root, config).filter(
-    ({ part, value }) => !part.facts.applied.has(part.isLeaf ? value : null),
-  );
-  for (const part of new Set(untried.map((filled) => filled.part))) part.facts.strikes++;
+  for (const { facts } of new Set(untriedIn(root, config).map(([part]) => part))) facts.strikes++;
 }
 
 /** Collects the values that the provider chose for attributes that a config can set. */
@@ -40,13 +41,8 @@ export function noteState(part: SchemaPart, state: Value, config: unknown): void
     noteState(part.element, state[0] ?? null, config[0]);
   } else if (part.kind === "string" && typeof state === "string" && config === undefined && WORD.test(state)) {
     const { facts } = part;
-    if (
-      facts.seen.length >= MAX_SEEN ||
-      facts.seen.includes(state) ||
-      isIdentifying(part) ||
-      formatsOf(part).length > 0
-    )
-      return;
+    if (facts.seen.length >= MAX_SEEN || facts.seen.includes(state)) return;
+    if (isIdentifying(part) || formatsOf(part).length > 0) return;
     facts.seen.push(state);
     facts.derived = {};
   }

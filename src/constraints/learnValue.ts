@@ -1,6 +1,7 @@
 import type { Input } from "../values/Input.ts";
-import { compareNumbers, numberText, parseNumber, type Numeric } from "../values/numbers.ts";
+import { numberText, parseNumber, type Numeric } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
+import { isWithin } from "./Bounds.ts";
 import { distinct } from "./Facts.ts";
 import { formatsIn } from "./formats.ts";
 import { asText } from "./leafValues.ts";
@@ -14,8 +15,7 @@ const MAX_SUGGESTED = 24;
 /** Takes over the bounds that a text states, if they explain why `size` was refused. */
 export function learnBounds({ facts }: SchemaPart, text: string, size: Numeric): boolean {
   const { min, max } = readBounds(text);
-  if (!(min !== undefined && compareNumbers(size, min) < 0) && !(max !== undefined && compareNumbers(size, max) > 0))
-    return false;
+  if (isWithin(size, { min, max })) return false;
   facts.min = min ?? facts.min;
   facts.max = max ?? facts.max;
   facts.derived = {};
@@ -54,11 +54,8 @@ export function learnValue(part: SchemaPart, text: string, value: Input, validat
   } else if (isNumber(value)) {
     learnBounds(part, text, value);
     const step = Number(/(?:divisible by|multiples? of|increments of) (\d+)/i.exec(text)?.[1]);
-    if (step > 0)
-      suggest(
-        part,
-        [1, 2].map((times) => step * (times + Math.floor(Number(facts.min ?? 0) / step))),
-      );
+    const below = step * Math.floor(Number(facts.min ?? 0) / step);
+    if (step > 0) suggest(part, [below + step, below + 2 * step]);
   } else if (typeof value === "string") learnString(part, text, value);
   // An example's word that proves to name nothing needed no placeholder.
   if (!isIdentifying(part)) facts.examples = facts.examples.map((one) => facts.renamed.get(one) ?? one);

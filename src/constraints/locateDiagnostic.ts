@@ -15,6 +15,8 @@ export interface LocatedDiagnostic {
   near: ConfigPlace;
   /** Every attribute and block that it names, in order. */
   mentions: SchemaPart[];
+  /** The subject, and then the others that it names. */
+  named: SchemaPart[];
   /** The primitives that it may be about. */
   suspects: Filled[];
 }
@@ -36,11 +38,7 @@ function resolve(root: SchemaPart, token: string, around: SchemaPart[]): SchemaP
     .split(".")
     .filter((name) => !/^\d+$/.test(name));
   const starts = names.length > 1 ? [root, ...around] : [...around, root];
-  for (const start of starts) {
-    const part = follow(start, names);
-    if (part?.parent) return part;
-  }
-  return undefined;
+  return starts.map((start) => follow(start, names)).find((part) => part?.parent);
 }
 
 function mentionsIn(
@@ -75,11 +73,8 @@ function narrow<T>(all: T[], test: (one: T) => boolean): T[] {
   return some.length > 0 ? some : all;
 }
 
-export function locateDiagnostic(
-  root: SchemaPart,
-  config: InputObject,
-  { summary, detail, path }: Diagnostic,
-): LocatedDiagnostic {
+export function locateDiagnostic(root: SchemaPart, config: InputObject, error: Diagnostic): LocatedDiagnostic {
+  const { summary, detail, path } = error;
   const text = `${summary}\n${detail}`.slice(0, MAX_TEXT).replace(PREFIX, UNIQUE).replace(/\s+/g, " ").trim();
   const near: (string | number)[] = [];
   let at = root;
@@ -92,12 +87,8 @@ export function locateDiagnostic(
   }
   const filled = filledIn(root, config);
   const inside = new Set([at, ...filled.map(({ part }) => part).filter((part) => at.holds(part))]);
-  const around = [...inside, ...at.chain.reverse()];
-  const { plain, marked } = mentionsIn(
-    root,
-    text.replace(/\[Value\(.*?\)\]/g, ""),
-    around.filter((part) => part.kind === "object"),
-  );
+  const around = [...inside, ...at.chain.reverse()].filter(({ kind }) => kind === "object");
+  const { plain, marked } = mentionsIn(root, text.replace(/\[Value\(.*?\)\]/g, ""), around);
   // A path stops at a set, and then the text has the rest of it.
   const inSet = at.kind === "set" || at.parent?.kind === "set";
   const deeper = [...marked, ...(at.parent ? [] : plain)].find((part) => at.holds(part) && part !== at.field);
@@ -105,9 +96,8 @@ export function locateDiagnostic(
   const leaves = filled.filter(
     ({ part, value }) => part.isLeaf && value !== null && !isReference(value) && (subject ?? root).holds(part),
   );
-  const suspects = narrow(
-    narrow(leaves, ({ place }) => startsWith(place, near)),
-    ({ value }) => quotes(text, value),
-  );
-  return { text, subject, near, mentions: marked.length > 0 || at.parent ? marked : plain, suspects };
+  const nearby = narrow(leaves, ({ place }) => startsWith(place, near));
+  const suspects = narrow(nearby, ({ value }) => quotes(text, value));
+  const mentions = marked.length > 0 || at.parent ? marked : plain;
+  return { text, subject, near, mentions, named: [...new Set([...(subject ? [subject] : []), ...mentions])], suspects };
 }

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { UNIQUE } from "../config/unique.ts";
-import { sourcesOf } from "./Dice.ts";
+import { sampler } from "./sampler.ts";
 
 const MAX_PATTERN = 1000;
 const SAMPLES = 12;
@@ -38,8 +38,7 @@ export function matchingStrings(pattern: string, seed: number, minLength = 0): s
   let samples: string[];
   try {
     const arbitrary = fc.stringMatching(new RegExp(`^(?:${translate(pattern)})$`), { size: "xsmall" });
-    const bias = (index: number): number => 2 + Math.floor(Math.log10(index + 1));
-    samples = sourcesOf(seed, SAMPLES).map((random, index) => arbitrary.generate(random, bias(index)).value);
+    samples = sampler(seed, 2)(fc.array(arbitrary, { minLength: SAMPLES, maxLength: SAMPLES }));
   } catch {
     // Syntax that only Go has. Other guesses remain.
     return [];

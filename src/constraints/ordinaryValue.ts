@@ -27,15 +27,23 @@ export function mapKey(part: SchemaPart, index: number): string {
   return String(keys[index] ?? (part.context.backend && needsUnique(part) ? UNIQUE + word : word));
 }
 
-/** A collection of the part's kind with these elements. */
-export function collect(part: SchemaPart, elements: Input[]): Input {
+/** A collection of the part's kind with these elements, or undefined if one of them is. */
+export function collect(part: SchemaPart, elements: (Input | undefined)[]): Input | undefined {
+  if (!elements.every((one) => one !== undefined)) return undefined;
   return part.kind === "map" ? Object.fromEntries(elements.map((one, index) => [mapKey(part, index), one])) : elements;
+}
+
+/** An object or tuple with these values for these members, or undefined if a required one has none. */
+export function compose(part: SchemaPart, members: SchemaPart[], values: (Input | undefined)[]): Input | undefined {
+  if (members.some((one, index) => isRequired(one) && values[index] === undefined)) return undefined;
+  if (part.kind === "tuple") return values as Input[];
+  return Object.fromEntries(members.map(({ key }, at) => [key, values[at] ?? null]).filter(([, one]) => one !== null));
 }
 
 /** A collection of ordinary elements, starting at the given variant. */
 export function ordinaryCollection(part: SchemaPart, size: number, variant = 0): Input | undefined {
   const elements = Array.from({ length: size }, (_, index) => ordinaryValue(part.element, variant + index));
-  return elements.includes(undefined) ? undefined : collect(part, elements as Input[]);
+  return collect(part, elements);
 }
 
 /**
@@ -44,7 +52,7 @@ export function ordinaryCollection(part: SchemaPart, size: number, variant = 0):
  */
 export function ordinaryValue(part: SchemaPart, variant = 0): Input | undefined {
   if (part.fixed !== undefined) return part.fixed;
-  if (part.arbitrary) return part.arbitrary.draw(part.context.dice);
+  if (part.arbitrary) return part.arbitrary.draw();
   if (part.isLeaf) {
     const values = ordinaryLeaves(part);
     return values[variant] ?? numbered(part, variant) ?? values[variant % values.length];
@@ -54,11 +62,8 @@ export function ordinaryValue(part: SchemaPart, variant = 0): Input | undefined 
   // Variants of an object with nothing required would all be empty.
   if (members.length === 0 && variant > 0)
     members = part.members.filter((one) => one.isLeaf && isOpen(one)).slice(0, 1);
-  const entries = members.map((member) => [member.key, ordinaryValue(member, variant)] as const);
-  if (entries.some(([, value]) => value === undefined)) return undefined;
-  return part.kind === "tuple"
-    ? entries.map(([, value]) => value as Input)
-    : (Object.fromEntries(entries) as InputObject);
+  const values = members.map((member) => ordinaryValue(member, variant));
+  return compose(part, members, values);
 }
 
 /** An ordinary value other than the current one, if there is one that has not failed. */
@@ -77,18 +82,23 @@ export function placeFor(config: InputObject, part: SchemaPart, near: ConfigPlac
     const parent = step.parent as SchemaPart;
     const follows = place.length < near.length && place.every((key, index) => key === near[index]);
     const first = (): string | number =>
-      entriesOf(getAt(config, place) ?? null)[0]?.[0] ?? (parent.kind === "map" ? mapKey(parent, 0) : 0);
+      entriesOf(getAt(config, place))[0]?.[0] ?? (parent.kind === "map" ? mapKey(parent, 0) : 0);
     place.push(parent.isCollection ? (follows ? (near[place.length] as string | number) : first()) : step.key);
   }
   return place;
 }
 
+/** What a config has for a part, at the place that `near` leads to. Null if nothing. */
+export function valueFor(config: InputObject, part: SchemaPart, near: ConfigPlace): Input {
+  return getAt(config, placeFor(config, part, near)) ?? null;
+}
+
 /**
- * The config with a value put at a place, or removed from it, and with whatever has to surround it. The config itself
- * is returned if the user's values or references are in the way.
+ * The config with a value put where `near` leads, or removed from there, and with whatever has to surround it. The
+ * config itself is returned if the user's values or references are in the way.
  */
-export function put(config: InputObject, part: SchemaPart, place: ConfigPlace, value: Input | undefined): InputObject {
-  const { chain } = part;
+export function put(config: InputObject, part: SchemaPart, near: ConfigPlace, value: Input | undefined): InputObject {
+  const [{ chain }, place] = [part, placeFor(config, part, near)];
   if (part.fixed !== undefined && !equal(part.fixed, value)) return config;
   if (part.parent?.isPinned || holdsReference(getAt(config, place))) return config;
   let result = config;

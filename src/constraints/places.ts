@@ -29,7 +29,7 @@ export function holdsReference(input: Input | undefined): boolean {
 }
 
 /** The members of a list or object, each with its key. */
-export function entriesOf(input: Input): [string | number, Input][] {
+export function entriesOf(input: Input = null): [string | number, Input][] {
   const value = known(input);
   return Array.isArray(value) ? [...value.entries()] : isInputObject(value) ? Object.entries(value) : [];
 }
@@ -76,7 +76,7 @@ export function placesOf(config: InputObject, part: SchemaPart): ConfigPlace[] {
   if (!part.parent) return [[]];
   const inside = (place: ConfigPlace): ConfigPlace[] =>
     part.parent?.isCollection
-      ? entriesOf(getAt(config, place) ?? null).map(([key]) => [...place, key])
+      ? entriesOf(getAt(config, place)).map(([key]) => [...place, key])
       : [[...place, part.key]];
   return placesOf(config, part.parent)
     .flatMap(inside)

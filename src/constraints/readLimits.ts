@@ -1,5 +1,5 @@
 import { parseNumber, type Numeric } from "../values/numbers.ts";
-import { shifted } from "./leafValues.ts";
+import { shifted, type Bounds } from "./Bounds.ts";
 
 // What the words of a diagnostic say about valid values. Wordings are those of SDKv2, the Framework and common use.
 
@@ -27,7 +27,7 @@ function numberIn(text: string, pattern: RegExp, by = 0): Numeric | undefined {
 }
 
 /** The inclusive bounds that a diagnostic states. */
-export function readBounds(text: string): { min?: Numeric; max?: Numeric } {
+export function readBounds(text: string): Bounds {
   const range = RANGE.exec(text);
   if (range) return { min: parseNumber(range[1] as string), max: parseNumber(range[2] as string) };
   const exact = numberIn(text, EXACT);

@@ -15,6 +15,8 @@ const OTHER = "another ordinary value";
 const MAX_PATTERNS = 200;
 /** How many probes of the boundary pass may go where merely setting or changing an attribute was at fault. */
 const PASSES = 4;
+/** One random case in this many may go there too. */
+const RANDOM_PASS = 20;
 
 interface Pattern {
   features: string[];
@@ -81,6 +83,7 @@ function featuresOf(root: SchemaPart, sequence: ResourceCase): Set<string> {
 export class Avoided {
   readonly #root: SchemaPart;
   readonly #patterns = new Map<string, Pattern>();
+  #turnedAway = 0;
 
   constructor(root: SchemaPart) {
     this.#root = root;
@@ -108,7 +111,7 @@ export class Avoided {
     const matches = this.#matches(sequence);
     if (matches.length === 0) return false;
     if (!matches.every(({ isBroad }) => isBroad)) return true;
-    if (!probe) return !this.#root.context.dice.chance(0.05);
+    if (!probe) return ++this.#turnedAway % RANDOM_PASS !== 0;
     if (matches.some(({ passes }) => passes === 0)) return true;
     for (const match of matches) match.passes--;
     return false;

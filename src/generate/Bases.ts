@@ -1,5 +1,3 @@
-import { ordinaryValue } from "../constraints/ordinaryValue.ts";
-import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import type { Diagnostic } from "../provider/Provider.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
@@ -15,7 +13,6 @@ const MAX_WAITING = 4;
 export class Bases {
   /** The one that the boundary pass varies. Undefined if nothing is accepted. */
   main: InputObject | undefined;
-  readonly #root: SchemaPart;
   readonly #repairer: Repairer;
   readonly #drafts: InputObject[];
   readonly #accepted: InputObject[] = [];
@@ -23,21 +20,9 @@ export class Bases {
   #guessed = 0;
   #state: "untried" | "failing" | "working" = "untried";
 
-  constructor(root: SchemaPart, repairer: Repairer, examples: InputObject[]) {
-    this.#root = root;
+  constructor(repairer: Repairer, drafts: InputObject[]) {
     this.#repairer = repairer;
-    const smallest = ordinaryValue(root) as InputObject | undefined;
-    // With no safe value for something required, validation says what it is.
-    const partial = (): InputObject =>
-      Object.fromEntries(
-        root.members
-          .filter(({ required }) => required)
-          .flatMap((part) => {
-            const value = ordinaryValue(part);
-            return value === undefined ? [] : [[part.key, value]];
-          }),
-      );
-    this.#drafts = examples.length > 0 ? [...examples] : [smallest ?? partial()];
+    this.#drafts = drafts;
   }
 
   /** An accepted config that should be run as it is: each example, then guesses until some create succeeds. */
@@ -50,15 +35,16 @@ export class Bases {
       return config;
     }
     while (this.#state === "failing" && this.main && this.#guessed++ < MAX_GUESSES) {
-      const draft = this.#guesses.shift() ?? this.#repairer.vary(this.main);
+      const draft = this.#guesses.shift() ?? this.#repairer.vary(this.main, []);
       const config = await this.#repairer.repair(draft, {});
       if (config && !equal(config, this.main)) return config;
     }
     return undefined;
   }
 
-  any(): InputObject {
-    return (this.#accepted.length > 1 ? this.#root.context.dice.pick(this.#accepted) : this.main) as InputObject;
+  /** Those that random sequences start from. */
+  get all(): InputObject[] {
+    return this.#accepted.length > 1 ? this.#accepted : this.main ? [this.main] : [];
   }
 
   /** Notes that a config was created. True if it takes the place of a main config that could not be. */
@@ -70,11 +56,11 @@ export class Bases {
   }
 
   /** Notes that a config could not be created, with the way in which its error suggests changing it. */
-  failed(config: InputObject, amended: InputObject, error: Diagnostic | undefined): void {
+  failed(config: InputObject, amended: InputObject, errors: Diagnostic[]): void {
     if (this.#state === "working" || (this.#state === "untried" && !equal(config, this.main))) return;
     this.#state = "failing";
-    const isUnderstood = amended !== config;
-    if (this.#guesses.length < MAX_WAITING)
-      this.#guesses[isUnderstood ? "unshift" : "push"](isUnderstood ? amended : this.#repairer.vary(config, error));
+    if (this.#guesses.length >= MAX_WAITING) return;
+    if (amended === config) this.#guesses.push(this.#repairer.vary(config, errors.slice(0, 1)));
+    else this.#guesses.unshift(amended);
   }
 }

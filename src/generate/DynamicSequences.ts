@@ -1,6 +1,7 @@
+import * as fc from "fast-check";
 import type { Arbitrary, Value as Drawn } from "fast-check";
 import type { ResourceCase, ResourceStep } from "../config/ResourceCase.ts";
-import { Dice } from "../constraints/Dice.ts";
+import { sampler, withContext, type Sampler } from "../constraints/sampler.ts";
 import { alike } from "../pulumi/compare.ts";
 import { fromStruct } from "../pulumi/struct.ts";
 import type { Violation } from "../rules/Fault.ts";
@@ -12,6 +13,8 @@ import { markerOf, type InputObject } from "../values/Input.ts";
 import { formatPath } from "../values/Path.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { isObject } from "../values/Value.ts";
+import { weighted } from "./combinators.ts";
+import { optionalStep } from "./Draft.ts";
 
 export interface DynamicSequencesOptions {
   /** Makes the inputs of the resource. */
@@ -27,6 +30,7 @@ export interface DynamicSequencesOptions {
 const MAX_SHRINKS = 600;
 /** How many shrinks that make one kind of change are tried before the next kind gets its turn. */
 const SHRINKS_PER_KIND = 8;
+const AFTER_APPLY = fc.tuple(optionalStep([{ op: "refresh" }, 40]), optionalStep([{ op: "destroy" }, 5]));
 
 const apply = (config: InputObject): ResourceStep => ({ op: "apply", config });
 const changeOf = (from: InputObject, to: InputObject): string =>
@@ -43,33 +47,23 @@ function kindOf({ path, actual }: Difference): string {
  */
 export class DynamicSequences {
   readonly #options: DynamicSequencesOptions;
-  readonly #dice: Dice;
+  readonly #sample: Sampler;
   readonly #origins = new WeakMap<InputObject, Drawn<unknown>>();
   readonly #uses = new Map<string, number>();
 
   constructor(options: DynamicSequencesOptions) {
     this.#options = options;
-    this.#dice = new Dice(options.seed);
+    this.#sample = sampler(options.seed);
   }
 
   next(): ResourceCase {
-    const dice = this.#dice;
-    const configs = [this.#draw()];
-    for (let more = 1 + dice.below(3); more > 0; more--) {
-      const near = dice.chance(0.85) && this.#neighbour(configs.at(-1) as InputObject);
-      configs.push(near || this.#draw());
-    }
-    if (dice.chance(0.5)) configs.reverse();
-    const steps = configs.flatMap((config): ResourceStep[] => {
-      const unknown = dice.chance(0.3) ? dice.pick(this.#options.unknowns ?? []) : undefined;
-      const step = apply(this.#config(this.#origins.get(config) as Drawn<unknown>, unknown ? [unknown] : []));
-      return [
-        step,
-        ...(dice.chance(0.4) ? [{ op: "refresh" } as const] : []),
-        ...(dice.chance(0.05) ? [{ op: "destroy" } as const] : []),
-      ];
-    });
-    return { format: 1, resource: this.#options.name, steps };
+    const fresh = withContext(this.#options.inputs);
+    const paths = fc
+      .tuple(fresh, fc.integer({ min: 1, max: 3 }))
+      .chain(([first, moves]) => this.#paths([first], moves))
+      .chain((path) => fc.constantFrom(path, path.toReversed()));
+    const steps = paths.chain((path) => fc.tuple(...path.map((origin) => this.#steps(origin))));
+    return { format: 1, resource: this.#options.name, steps: this.#sample(steps).flat() };
   }
 
   /** Simpler sequences, boldest first. */
@@ -90,40 +84,55 @@ export class DynamicSequences {
       for (const config of configs) yield { ...sequence, steps: steps.with(index, apply(config)) };
   }
 
-  #draw(): InputObject {
-    return this.#config(this.#options.inputs.generate(this.#dice.random, this.#dice.chance(0.3) ? 2 : undefined));
+  /** The values, and so many more after them. */
+  #paths(path: Drawn<unknown>[], moves: number): Arbitrary<Drawn<unknown>[]> {
+    if (moves === 0) return fc.constant(path);
+    const [last, fresh] = [path.at(-1) as Drawn<unknown>, withContext(this.#options.inputs)];
+    const shrunk = fresh.chain((other) => this.#rarestShrinks(last) ?? fc.constant(other));
+    const crossed = fresh.chain((other) => this.#crossings(last, other) ?? shrunk);
+    const next = weighted([12, shrunk], [5, crossed], [3, fresh]);
+    return next.chain((origin) => this.#paths([...path, origin], moves - 1));
   }
 
-  #neighbour(config: InputObject): InputObject | undefined {
-    const dice = this.#dice;
-    const { inputs } = this.#options;
-    const origin = this.#origins.get(config) as Drawn<Record<string, unknown>>;
-    // One input of another draw also reaches values that are no shrink of each other, if the arbitrary vouches for it.
-    const other = this.#origins.get(this.#draw()) as Drawn<Record<string, unknown>>;
-    const name = dice.pick(Object.keys(other.value)) ?? "";
-    const value = { ...origin.value, [name]: other.value[name] };
-    if (dice.chance(0.3) && !equal(fromStruct(value), config) && inputs.canShrinkWithoutContext(value))
-      return this.#config({ value, context: undefined } as Drawn<unknown>);
-    // The rarest kind of change goes first, so that a few sequences reach all that each input can do.
+  /** One input of another draw reaches values that are no shrink of each other, if the arbitrary vouches for them. */
+  #crossings(origin: Drawn<unknown>, other: Drawn<unknown>): Arbitrary<Drawn<unknown>> | undefined {
+    const [config, { inputs }] = [this.#config(origin), this.#options];
+    const values = Object.entries(other.value ?? {})
+      .map(([name, input]) => ({ ...(origin.value as object), [name]: input }))
+      .filter((value) => !equal(fromStruct(value), config) && inputs.canShrinkWithoutContext(value));
+    return values.length > 0 ? fc.constantFrom(...values).map((value) => new fc.Value(value, undefined)) : undefined;
+  }
+
+  /** The rarest kind of change goes first, so that a few sequences reach all that each input can do. */
+  #rarestShrinks(origin: Drawn<unknown>): Arbitrary<Drawn<unknown>> | undefined {
     const uses = (kind: string): number => this.#uses.get(kind) ?? 0;
-    const [kind, shrinks] = [...this.#shrinks(config)].sort(([a], [b]) => uses(a) - uses(b))[0] ?? [];
+    const [kind, shrinks] = [...this.#shrinks(origin)].sort(([a], [b]) => uses(a) - uses(b))[0] ?? [];
     if (!kind || !shrinks) return undefined;
     this.#uses.set(kind, uses(kind) + 1);
-    return this.#config(dice.pick(shrinks) as Drawn<unknown>);
+    return fc.constantFrom(...shrinks);
+  }
+
+  /** An apply of the value, perhaps with one input unknown, and what follows it. */
+  #steps(origin: Drawn<unknown>): Arbitrary<ResourceStep[]> {
+    const { unknowns = [] } = this.#options;
+    const unknown = fc.subarray(unknowns, { maxLength: Math.min(1, unknowns.length) });
+    return fc
+      .tuple(weighted([3, unknown], [2, fc.constant<string[]>([])]), AFTER_APPLY)
+      .map(([names, after]) => [apply(this.#config(origin, names)), ...after.flat()]);
   }
 
   #simpler(config: InputObject): InputObject[] {
     const unknown = Object.keys(config).filter((name) => markerOf(config[name]) === "$unknown");
-    const shrinks = [...this.#shrinks(config).values()].flatMap((some) => some.slice(0, SHRINKS_PER_KIND));
-    const known = unknown.length > 0 ? [this.#config(this.#origins.get(config) as Drawn<unknown>)] : [];
+    const origin = this.#origins.get(config) as Drawn<unknown>;
+    const shrinks = [...this.#shrinks(origin).values()].flatMap((some) => some.slice(0, SHRINKS_PER_KIND));
+    const known = unknown.length > 0 ? [this.#config(origin)] : [];
     return [...known, ...shrinks.map((drawn) => this.#config(drawn, unknown))];
   }
 
-  /** The shrinks of a config, by the kind of change that they make. */
-  #shrinks(config: InputObject): Map<string, Drawn<unknown>[]> {
+  /** The shrinks of a value, by the kind of change that they make. */
+  #shrinks(origin: Drawn<unknown>): Map<string, Drawn<unknown>[]> {
     const { inputs } = this.#options;
-    const origin = this.#origins.get(config) as Drawn<unknown>;
-    const known = fromStruct(origin.value);
+    const known = this.#config(origin);
     const kinds = new Map<string, Drawn<unknown>[]>();
     let count = 0;
     // A context remembers which shrinks were tried on the way to a value, and here none has been.

@@ -1,15 +1,15 @@
 import { amend } from "../constraints/amend.ts";
-import { ordinaryLeaves } from "../constraints/leafValues.ts";
 import { locateDiagnostic, type LocatedDiagnostic } from "../constraints/locateDiagnostic.ts";
-import { isOpen, ordinaryValue, put } from "../constraints/ordinaryValue.ts";
-import { filledIn, getAt, type ConfigPlace, type Filled } from "../constraints/places.ts";
+import type { ConfigPlace } from "../constraints/places.ts";
 import { Relations } from "../constraints/Relations.ts";
 import { roleOf } from "../constraints/roleOf.ts";
-import { isRequired } from "../constraints/safety.ts";
+import type { Sampler } from "../constraints/sampler.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import type { Diagnostic } from "../provider/Provider.ts";
-import { isInputObject, type InputObject } from "../values/Input.ts";
+import type { InputObject } from "../values/Input.ts";
 import type { Coverage } from "./Coverage.ts";
+import type { GeneratorOptions } from "./Generator.ts";
+import { variationsOf } from "./variationsOf.ts";
 
 const MAX_ACCEPTED = 1000;
 const MAX_REJECTIONS = 100;
@@ -21,15 +21,15 @@ type CountedRejection = NonNullable<Coverage["rejection"]> & { count: number };
 export class Repairer {
   readonly relations = new Relations();
   readonly #root: SchemaPart;
-  readonly #type: string;
-  readonly #validate: (config: InputObject) => Promise<Diagnostic[]>;
+  readonly #options: GeneratorOptions;
+  readonly #sample: Sampler;
   readonly #accepted = new Set<string>();
   readonly #rejections = new Map<string, CountedRejection>();
 
-  constructor(root: SchemaPart, type: string, validate: (config: InputObject) => Promise<Diagnostic[]>) {
+  constructor(root: SchemaPart, options: GeneratorOptions, sample: Sampler) {
     this.#root = root;
-    this.#type = type;
-    this.#validate = validate;
+    this.#options = options;
+    this.#sample = sample;
   }
 
   /**
@@ -52,10 +52,10 @@ export class Repairer {
         // Each crash costs a new process.
         blind += earlier.some(({ summary }) => /panic|crash/i.test(summary)) ? 10 : 1;
         if (blind > MAX_BLIND) return undefined;
-        config = this.vary(config, this.#root.context.dice.pick(earlier));
+        config = this.vary(config, earlier);
         continue;
       }
-      const errors = inFixedOrder(await this.#validate(config));
+      const errors = inFixedOrder(await this.#options.validate(config));
       if (errors.length === 0) {
         if (this.#accepted.size >= MAX_ACCEPTED) this.#accepted.clear();
         this.#accepted.add(key);
@@ -77,31 +77,9 @@ export class Repairer {
     }, config);
   }
 
-  /** The config with one blind change, made near what the error is about. */
-  vary(config: InputObject, error?: Diagnostic): InputObject {
-    const { dice } = this.#root.context;
-    const { subject, mentions = [] } = error ? locateDiagnostic(this.#root, config, error) : {};
-    const around = dice.chance(0.8) ? dice.pick([...mentions, ...(subject ? [subject] : [])]) : undefined;
-    const filled: Filled[] = [{ part: this.#root, place: [], value: config }, ...filledIn(this.#root, config)];
-    const absent = filled.flatMap(({ part, place, value }) =>
-      part.kind === "object" && isInputObject(value)
-        ? part.members
-            .filter((one) => !(one.key in value) && isOpen(one))
-            .map((one) => ({ part: one, place: [...place, one.key] }))
-        : [],
-    );
-    const present = filled.filter(({ part }) => part.isLeaf || (part.isField && !isRequired(part)));
-    const within = <T extends { part: SchemaPart }>(all: T[]): T[] =>
-      all.filter(({ part }) => (around ?? this.#root).holds(part));
-    const pools = [within(absent), within(present)].filter((pool) => pool.length > 0);
-    const choice = dice.pick<Pick<Filled, "part" | "place">>(dice.pick(pools) ?? absent);
-    if (!choice) return config;
-    const { part, place } = choice;
-    if (getAt(config, place) === undefined) return put(config, part, place, ordinaryValue(part));
-    if (part.isField && !isRequired(part) && (!part.isLeaf || dice.chance(0.5)))
-      return put(config, part, place, undefined);
-    const value = part.isPinned ? ordinaryValue(part) : dice.pick(ordinaryLeaves(part));
-    return value === undefined ? config : put(config, part, place, value);
+  /** The config with one blind change, made near what the errors are about. */
+  vary(config: InputObject, errors: Diagnostic[]): InputObject {
+    return this.#sample(variationsOf(this.#root, config, errors));
   }
 
   /** The commonest rejection so far. */
@@ -119,7 +97,7 @@ export class Repairer {
     const rejection = this.#rejections.get(key) ?? {
       message: text,
       path,
-      override: `types: { ${JSON.stringify(this.#type)}: { ${hint} } }`,
+      override: `types: { ${JSON.stringify(this.#options.type)}: { ${hint} } }`,
       count: 0,
     };
     rejection.count++;

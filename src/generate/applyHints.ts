@@ -5,6 +5,7 @@ import { ordinaryValue } from "../constraints/ordinaryValue.ts";
 import { filledIn, isReference, known, setAt } from "../constraints/places.ts";
 import { hasFormat, roleOf } from "../constraints/roleOf.ts";
 import { isIdentifying, isRequired, needsUnique } from "../constraints/safety.ts";
+import type { Sampler } from "../constraints/sampler.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import { isArbitrary, UserArbitrary } from "../constraints/UserArbitrary.ts";
 import { convert, mismatch, unknownName, within } from "../values/convert.ts";
@@ -14,7 +15,7 @@ import { mapObject } from "../values/mapObject.ts";
 import { formatPath } from "../values/Path.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { ValueError } from "../values/ValueError.ts";
-import type { Hints } from "./Generator.ts";
+import type { GeneratorOptions } from "./Generator.ts";
 
 /** Checks a user's value against a part, and writes it as generated values are written. Throws `ValueError`. */
 function fit(part: SchemaPart, given: Input): Input {
@@ -97,13 +98,17 @@ function complete(part: SchemaPart, value: Input): Input {
   return object;
 }
 
-/** Puts the user's values on their parts, and returns the examples as they may be run. Throws `UsageError`. */
-export function applyHints(root: SchemaPart, { values = {}, examples = [] }: Hints, type: string): InputObject[] {
+/**
+ * Puts the user's values on their parts, and returns the examples as they may be run. With none, the smallest config
+ * stands in. It lacks whatever has no safe value, so that validation says what that is. Throws `UsageError`.
+ */
+export function applyHints(root: SchemaPart, { hints, type }: GeneratorOptions, sample: Sampler): InputObject[] {
+  const { values = {}, examples = [] } = hints;
   for (const [path, hint] of Object.entries(values)) {
     if (hint === undefined) continue;
     const part = partAt(root, path, type);
     const convertHint = (data: unknown): Input => fitOrExplain(part, data, `the value for ${path} of ${type}`);
-    if (isArbitrary(hint)) part.arbitrary = new UserArbitrary(hint, convertHint);
+    if (isArbitrary(hint)) part.arbitrary = new UserArbitrary(hint, convertHint, sample);
     else part.fixed = convertHint(hint);
     if (part.fixed === null && part.required)
       throw new UsageError(`${path} of ${type} is required, so it cannot be null`);
@@ -122,5 +127,5 @@ export function applyHints(root: SchemaPart, { values = {}, examples = [] }: Hin
     }
     return example;
   });
-  return secured.map((example) => complete(root, example) as InputObject);
+  return (secured.length > 0 ? secured : [{}]).map((example) => complete(root, example) as InputObject);
 }

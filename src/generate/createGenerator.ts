@@ -1,36 +1,48 @@
+import * as fc from "fast-check";
+import type { Arbitrary } from "fast-check";
 import { resourceConfigs, type ResourceCase, type ResourceStep } from "../config/ResourceCase.ts";
 import { isCostlyValue } from "../constraints/cheaper.ts";
-import { Dice } from "../constraints/Dice.ts";
 import { Memory } from "../constraints/Facts.ts";
 import { noteApplied, noteFailed, noteState } from "../constraints/learnFromRun.ts";
 import { filledIn, known } from "../constraints/places.ts";
 import { roleOf } from "../constraints/roleOf.ts";
+import { sampler, type Sampler } from "../constraints/sampler.ts";
 import { SchemaPart } from "../constraints/SchemaPart.ts";
 import { allKnown } from "../values/allKnown.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
 import { isDataSource } from "../values/Schema.ts";
-import { applyEdits, firstConfigOf, type EditScript } from "./applyEdits.ts";
 import { applyHints } from "./applyHints.ts";
 import { Avoided } from "./Avoided.ts";
 import { Bases } from "./Bases.ts";
 import { boundaryPass } from "./boundaryPass.ts";
+import type { EditScript } from "./ConfigEdit.ts";
 import type { Coverage } from "./Coverage.ts";
+import { draftsOf, stepsAfter, type Draft } from "./Draft.ts";
 import type { Generator, GeneratorOptions, StepResult } from "./Generator.ts";
 import { randomEdits } from "./randomEdits.ts";
+import { repairDraft } from "./repairDraft.ts";
 import { Repairer } from "./Repairer.ts";
 import { shrinkCase } from "./shrinkCase.ts";
 import { survey } from "./survey.ts";
-import { toSteps } from "./toSteps.ts";
 import { Transitions, transitionsBetween } from "./Transitions.ts";
 
-/** How many scripts may come to nothing before the base config is run instead. */
+/** How many drafts of one kind may come to nothing before the next kind gets its turn. */
 const ATTEMPTS = 40;
-/** Once this many sequences have been made, every fourth is random even while the boundary pass lasts. */
-const WARM_UP = 40;
+/** How many sequences come before the first random one. They show whether the base config works. */
+const WARM_UP = 3;
+
+const isApply = (step: ResourceStep): step is ResourceStep & { op: "apply" } => step.op === "apply";
+
+/** The script for a type that is never updated: one config, wholly known. */
+function firstConfigOf([first = [], second = []]: EditScript): EditScript {
+  const edits = first.some(({ exact }) => exact) || !second.some(({ exact }) => exact) ? first : second;
+  return [edits.map((edit) => ({ ...edit, unknown: undefined }))];
+}
 
 class LearningGenerator implements Generator {
   readonly #options: GeneratorOptions;
+  readonly #sample: Sampler;
   readonly #root: SchemaPart;
   readonly #repairer: Repairer;
   readonly #bases: Bases;
@@ -38,32 +50,42 @@ class LearningGenerator implements Generator {
   readonly #transitions: Transitions;
   /** Each sequence is one config: there is nothing to update. */
   readonly #isSingle: boolean;
-  readonly #probed = new Memory();
   #surveyed?: SchemaPart[];
-  #pass?: Iterator<EditScript>;
+  /** The scripts of the boundary pass that are left, and the lone configs that it has made. */
+  #pass?: { scripts: Iterator<EditScript>; made: Memory };
   #made = 0;
+  #random = 0;
 
   constructor(options: GeneratorOptions) {
-    const { type, block, seed, hints, validateOnly } = options;
-    const backend = options.backend && !validateOnly;
+    const { type, block, seed, validateOnly } = options;
     this.#options = options;
-    this.#root = new SchemaPart(block, { seed, dice: new Dice(seed), backend, validateOnly, frugal: false });
-    this.#repairer = new Repairer(this.#root, type, (config) => options.validate(config));
-    this.#bases = new Bases(this.#root, this.#repairer, applyHints(this.#root, hints, type));
+    this.#sample = sampler(seed);
+    this.#root = new SchemaPart(block, {
+      seed,
+      backend: options.backend && !validateOnly,
+      validateOnly,
+      frugal: false,
+    });
+    this.#repairer = new Repairer(this.#root, options, this.#sample);
+    this.#bases = new Bases(this.#repairer, applyHints(this.#root, options, this.#sample));
     this.#avoided = new Avoided(this.#root);
     this.#isSingle = validateOnly || isDataSource(type);
     this.#transitions = new Transitions(!this.#isSingle);
   }
 
   async next(): Promise<ResourceCase | undefined> {
-    const fresh = await this.#bases.fresh();
-    const sequence = fresh ? this.#toCase([fresh], "all") : await this.#explore();
+    // A third of the sequences are random at every point, since a run may end at any.
+    const isDue = this.#made >= WARM_UP && 3 * this.#random <= this.#made;
+    const sequence =
+      (isDue ? await this.#nextRandom() : undefined) ??
+      (await this.#nextBase()) ??
+      (await this.#nextProbe()) ??
+      (await this.#nextRandom()) ??
+      (this.#bases.main && this.#toCase([{ op: "apply", config: this.#bases.main }]));
     if (!sequence) return undefined;
     this.#made++;
-    if (this.#options.validateOnly) {
-      for (const config of resourceConfigs(sequence))
-        this.#transitions.record(transitionsBetween(this.#root, undefined, config));
-    }
+    for (const config of this.#options.validateOnly ? resourceConfigs(sequence) : [])
+      this.#transitions.record(transitionsBetween(this.#root, undefined, config));
     return sequence;
   }
 
@@ -79,14 +101,15 @@ class LearningGenerator implements Generator {
         noteApplied(root, config);
         noteState(root, result.state, config);
         this.#transitions.record(transitionsBetween(root, before, step.config));
-        if (!before && this.#bases.worked(config)) this.#restartPass();
+        // What was probed around a config that could not be applied has shown nothing.
+        if (!before && this.#bases.worked(config)) this.#pass = undefined;
         before = step.config;
       } else if (equal(config, step.config) && (result || index === 0)) {
         // Where a value was unknown, that may be all that the provider minded.
         const errors = result?.errors ?? [];
         if (result) noteFailed(root, config);
         const amended = this.#repairer.learn(config, errors, false);
-        if (index === 0) this.#bases.failed(config, amended, errors[0]);
+        if (index === 0) this.#bases.failed(config, amended, errors);
       }
     });
   }
@@ -114,68 +137,70 @@ class LearningGenerator implements Generator {
 
   coverage(): Coverage {
     const { rejection } = this.#repairer;
-    const attributes = this.#transitions.report(
-      this.#fields.filter((part) => part.path !== "id" || !roleOf(part).reserved),
-    );
-    return rejection ? { attributes, rejection } : { attributes };
+    const fields = this.#fields.filter((part) => part.path !== "id" || !roleOf(part).reserved);
+    const attributes = this.#transitions.report(fields);
+    return { attributes, randomSequences: this.#random, ...(rejection && { rejection }) };
   }
 
   get #fields(): SchemaPart[] {
     return (this.#surveyed ??= survey(this.#root));
   }
 
-  /** What was probed around a config that could not be applied has shown nothing. */
-  #restartPass(): void {
-    this.#pass = undefined;
-    this.#probed.clear();
-    for (const part of this.#fields) part.facts.probed.clear();
+  async #nextBase(): Promise<ResourceCase | undefined> {
+    const config = await this.#bases.fresh();
+    const after = stepsAfter(this.#options.steps, true, true).map(([step]) => step);
+    return config && this.#toCase([{ op: "apply", config }, ...after]);
   }
 
-  async #explore(): Promise<ResourceCase | undefined> {
+  async #nextProbe(): Promise<ResourceCase | undefined> {
     const { main } = this.#bases;
-    if (!main) return undefined;
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const isRandom = this.#made >= WARM_UP && this.#made % 4 === 0;
-      const probe: EditScript | undefined = isRandom
-        ? undefined
-        : (this.#pass ??= boundaryPass(this.#fields)).next().value;
-      const script = probe ?? randomEdits(this.#root, this.#fields, this.#transitions);
-      const base = probe ? main : this.#bases.any();
-      const configs = await applyEdits(this.#isSingle ? firstConfigOf(script) : script, base, this.#repairer);
-      const sequence = this.#unbarred(configs, probe !== undefined);
-      if (sequence && (!probe || this.#isNew(sequence))) return sequence;
-    }
-    return this.#toCase([main], "none");
-  }
-
-  /** As much of a sequence as no known fault bars. The bar may be on a later config, or on a step between two. */
-  #unbarred(configs: InputObject[], probe: boolean): ResourceCase | undefined {
-    for (let count = configs.length; count > 0; count--) {
-      for (const extras of ["some", "none"] as const) {
-        const sequence = this.#toCase(configs.slice(0, count), extras);
-        if (!this.#avoided.bars(sequence, probe)) return sequence;
-      }
+    for (let attempt = 0; main && attempt < ATTEMPTS; attempt++) {
+      const { scripts, made } = (this.#pass ??= { scripts: boundaryPass(this.#fields), made: new Memory() });
+      const { done, value: script } = scripts.next();
+      if (done) break;
+      const sequence = await this.#draw(this.#drafts(main, script), true);
+      const configs = sequence ? resourceConfigs(sequence) : [];
+      // Probes that were cut short are often alike, and one of them is enough.
+      if (!sequence || made.has(configs)) continue;
+      if (configs.length === 1) made.add(configs);
+      return sequence;
     }
     return undefined;
   }
 
-  /** Probes that were cut short are often alike, and one of them is enough. */
-  #isNew(sequence: ResourceCase): boolean {
-    const configs = resourceConfigs(sequence);
-    if (configs.length > 1) return true;
-    const isNew = !this.#probed.has(configs);
-    this.#probed.add(configs);
-    return isNew;
+  async #nextRandom(): Promise<ResourceCase | undefined> {
+    for (let attempt = 0; this.#bases.main && attempt < ATTEMPTS; attempt++) {
+      const drafts = fc
+        .tuple(fc.constantFrom(...this.#bases.all), randomEdits(this.#fields, this.#transitions))
+        .chain(([base, script]) => this.#drafts(base, script));
+      const sequence = await this.#draw(drafts, false);
+      if (!sequence) continue;
+      this.#random++;
+      return sequence;
+    }
+    return undefined;
   }
 
-  #toCase(configs: InputObject[], extras: "none" | "some" | "all"): ResourceCase {
-    const { type, steps: allowed } = this.#options;
+  #drafts(base: InputObject, script: EditScript): Arbitrary<Draft> {
+    return draftsOf(base, this.#isSingle ? firstConfigOf(script) : script, this.#options.steps);
+  }
+
+  /** As much of one draft as validation accepts and no known fault bars. The bar may be on a step between configs. */
+  async #draw(drafts: Arbitrary<Draft>, isProbe: boolean): Promise<ResourceCase | undefined> {
+    let steps = await repairDraft(this.#sample(drafts), this.#repairer);
+    for (; steps.length > 0; steps = steps.slice(0, steps.findLastIndex(isApply))) {
+      const bare = steps.filter(isApply).map(({ op, config }) => ({ op, config }));
+      const sequence = [steps, bare].map((some) => this.#toCase(some)).find((one) => !this.#avoided.bars(one, isProbe));
+      if (sequence) return sequence;
+    }
+    return undefined;
+  }
+
+  #toCase(steps: ResourceStep[]): ResourceCase {
+    const { type } = this.#options;
     const op = isDataSource(type) ? "read" : "apply";
-    const steps =
-      extras === "none" || this.#isSingle
-        ? configs.map((config): ResourceStep => ({ op, config }))
-        : toSteps(configs, allowed, this.#root.context.dice, extras === "all");
-    return { format: 1, resource: type, steps };
+    const single = steps.filter(isApply).map(({ config }): ResourceStep => ({ op, config }));
+    return { format: 1, resource: type, steps: this.#isSingle ? single : steps };
   }
 }
 

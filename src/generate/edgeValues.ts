@@ -1,11 +1,10 @@
-import { collect } from "../constraints/ordinaryValue.ts";
 import { UNIQUE } from "../config/unique.ts";
-import { edgeLeaves } from "../constraints/leafValues.ts";
-import { mapKey, ordinaryCollection, ordinaryValue, sizeRange } from "../constraints/ordinaryValue.ts";
+import { collect, mapKey, ordinaryCollection, ordinaryValue, sizeRange } from "../constraints/ordinaryValue.ts";
 import { isRequired } from "../constraints/safety.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import { escapeKey } from "../values/escapeKey.ts";
 import type { Input } from "../values/Input.ts";
+import { edgeLeaves } from "./edgeLeaves.ts";
 
 const KEY_EDGES = ["A", "a.b", "", "é 😀", "%", "__proto__", "0"];
 
@@ -20,13 +19,7 @@ function collectionEdges(part: SchemaPart): (Input | undefined)[] {
   const empty = least === 0 && !part.traits.block ? [collect(part, [])] : [];
   if (first === undefined || second === undefined) return empty;
   const nulls = part.traits.block ? [] : [[null], [first, null]];
-  const orders =
-    part.kind === "set"
-      ? []
-      : [
-          [second, first],
-          [first, first],
-        ];
+  const orders = part.kind === "set" ? [] : [second, first].map((one) => [one, first]);
   const [firstEdge, ...otherEdges] = edgeValues(part.element).map((edge) => [edge]);
   const lists = [...(firstEdge ? [firstEdge] : []), ...nulls, [first, second], ...orders, ...otherEdges];
   return [
@@ -46,11 +39,8 @@ export function edgeValues(part: SchemaPart): Input[] {
   else if (part.kind === "object") edges = part.members.some(isRequired) || !part.isField ? [] : [{}];
   else {
     const ordinary = ordinaryValue(part) as Input[] | undefined;
-    edges = part.members.flatMap((one, index) =>
-      edgeValues(one)
-        .slice(0, 3)
-        .map((edge) => ordinary?.with(index, edge)),
-    );
+    const edgesOf = (one: SchemaPart): Input[] => edgeValues(one).slice(0, 3);
+    edges = part.members.flatMap((one, index) => edgesOf(one).map((edge) => ordinary?.with(index, edge)));
   }
   return edges.filter((edge): edge is Input => edge !== undefined && !part.facts.refused.has(edge));
 }

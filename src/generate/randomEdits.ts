@@ -1,43 +1,66 @@
+import * as fc from "fast-check";
+import type { Arbitrary } from "fast-check";
 import { alwaysFails } from "../constraints/failures.ts";
 import { isOpen } from "../constraints/ordinaryValue.ts";
 import { isRequired } from "../constraints/safety.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
-import type { ConfigEdit, EditScript } from "./applyEdits.ts";
 import { arbitraryOf } from "./arbitraryOf.ts";
-import { change, removeElement, set, unset } from "./boundaryPass.ts";
+import { weighted } from "./combinators.ts";
+import { assign, change, removeElement, set, unset, type ConfigEdit, type EditScript } from "./ConfigEdit.ts";
 import type { Transitions } from "./Transitions.ts";
 
-const DENSITIES = [0.1, 0.25, 0.5, 0.8];
 const MAX_SET = 12;
 
-const draw = (part: SchemaPart): ConfigEdit => ({ part, to: () => part.context.dice.draw(arbitraryOf(part)) });
+const assignments = (part: SchemaPart): Arbitrary<ConfigEdit> => arbitraryOf(part).map((value) => assign(part, value));
 
-/** A random sequence: a mixture of attributes, then updates that mostly change one. */
-export function randomEdits(root: SchemaPart, fields: SchemaPart[], transitions: Transitions): EditScript {
-  const { dice } = root.context;
-  const open = fields.filter((part) => isOpen(part) && (!alwaysFails(part) || dice.chance(0.02)));
-  const outer = open.filter(({ parent }) => parent === root);
-  const density = Math.min(dice.pick(DENSITIES) as number, MAX_SET / outer.length);
-  const chosen = outer.filter((part) => part.arbitrary || dice.chance(isRequired(part) ? 0.4 : density));
-  const script: EditScript = [chosen.map((part) => (part.arbitrary || dice.chance(0.5) ? draw(part) : set(part)))];
-  if (dice.chance(0.15) && chosen.length > 0) (dice.pick(script[0] as ConfigEdit[]) as ConfigEdit).unknown = "whole";
+/** Sets each of the parts. Now and then one of them is unknown. */
+function creates(parts: SchemaPart[]): Arbitrary<ConfigEdit[]> {
+  const edits = parts.map((part) => fc.oneof(assignments(part), ...(part.arbitrary ? [] : [fc.constant(set(part))])));
+  return fc
+    .tuple(fc.tuple(...edits), fc.nat(6 * parts.length))
+    .map(([all, hidden]) => all.map((edit, index) => (index === hidden ? { ...edit, unknown: "whole" } : edit)));
+}
 
-  const edit = (): ConfigEdit[] => {
+/** Only what the first config set is taken away, since otherwise there would seldom be an update at all. */
+function updatesOf(part: SchemaPart, isSet: boolean): Arbitrary<ConfigEdit> {
+  const changes = fc.oneof(fc.constant(change(part)), assignments(part));
+  const unknowns = fc
+    .tuple(weighted([4, changes], [1, fc.constant(set(part))]), fc.constantFrom("whole", "whole", "element"))
+    .map(([edit, unknown]) => ({ ...edit, unknown }));
+  return weighted(
+    [5, changes],
+    [2, unknowns],
+    [isSet && !isRequired(part) ? 2 : 0, fc.constant(unset(part))],
+    [isSet && part.isCollection && !part.isPinned ? 2 : 0, fc.nat(2).map((position) => removeElement(part, position))],
+  );
+}
+
+function scriptsOver(parts: SchemaPart[], transitions: Transitions): Arbitrary<EditScript> {
+  const outer = parts.filter(({ isOutermost, arbitrary }) => isOutermost && !arbitrary);
+  const hinted = parts.filter(({ isOutermost, arbitrary }) => isOutermost && arbitrary);
+  if (parts.length === 0) return fc.constant([[]]);
+  return fc.subarray(outer, { maxLength: Math.min(outer.length, MAX_SET) }).chain((some) => {
+    const chosen = [...hinted, ...some];
+    const present = parts.filter((part) => isRequired(part) || chosen.some((one) => one.holds(part)));
     // Of two parts, the one less exercised. Half the time they are among those that are set.
-    const pool = dice.chance(0.5)
-      ? open
-      : open.filter((part) => isRequired(part) || chosen.some((one) => one.holds(part)));
-    const [part] = [dice.pick(pool), dice.pick(pool)]
-      .filter((one) => one !== undefined)
-      .sort((a, b) => transitions.least(a) - transitions.least(b));
-    if (!part) return [];
-    const roll = dice.below(10);
-    if (roll < 2 && !isRequired(part)) return [unset(part)];
-    if (roll < 4 && part.isCollection && !part.isPinned) return [removeElement(part, dice.below(3))];
-    const unknown = dice.chance(0.3) ? dice.pick(["whole", "whole", "element"] as const) : undefined;
-    return [{ ...(unknown && dice.chance(0.2) ? set(part) : dice.chance(0.5) ? change(part) : draw(part)), unknown }];
-  };
-  for (let updates = 1 + dice.below(3); updates > 0; updates--)
-    script.push(dice.chance(0.8) ? edit() : [...edit(), ...edit()]);
-  return script;
+    const update = fc
+      .constantFrom(parts, present.length > 0 ? present : parts)
+      .chain((pool) => fc.tuple(fc.constantFrom(...pool), fc.constantFrom(...pool)))
+      .map(([one, other]) => (transitions.least(other) < transitions.least(one) ? other : one))
+      .chain((part) => updatesOf(part, present.includes(part)));
+    const step = weighted<ConfigEdit[]>([4, fc.tuple(update)], [1, fc.tuple(update, update)]);
+    const updates = weighted<EditScript>(
+      [3, fc.tuple(step)],
+      [2, fc.tuple(step, step)],
+      [1, fc.tuple(step, step, step)],
+    );
+    return fc.tuple(creates(chosen), updates).map(([first, rest]) => [first, ...rest]);
+  });
+}
+
+/** A mixture of attributes, then updates that mostly change one. It holds for what has been learnt so far. */
+export function randomEdits(fields: SchemaPart[], transitions: Transitions): Arbitrary<EditScript> {
+  const open = fields.filter(isOpen);
+  const working = open.filter((part) => !alwaysFails(part));
+  return weighted([19, scriptsOver(working, transitions)], [1, scriptsOver(open, transitions)]);
 }

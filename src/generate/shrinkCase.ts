@@ -17,16 +17,6 @@ import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
 import { leafWeight, simplerValues } from "./simplerValues.ts";
 
-type Edit = (config: InputObject, index: number) => InputObject;
-
-function edited(sequence: ResourceCase, edit: Edit): ResourceCase {
-  let index = 0;
-  const steps = sequence.steps.map((step) =>
-    "config" in step && step.config ? { ...step, config: edit(step.config, index++) } : step,
-  );
-  return { ...sequence, steps };
-}
-
 function* fewerSteps(sequence: ResourceCase): Iterable<ResourceCase> {
   const { steps } = sequence;
   const lists: ResourceStep[][] = [
@@ -39,67 +29,47 @@ function* fewerSteps(sequence: ResourceCase): Iterable<ResourceCase> {
   for (const list of lists) if (list[0] && "config" in list[0]) yield { ...sequence, steps: list };
 }
 
-function isRemovable(config: InputObject, { part, place, value }: Filled): boolean {
-  const parent = part.parent as SchemaPart;
-  if (part.isPinned || holdsReference(value) || parent.kind === "tuple") return false;
+function isRemovable(config: InputObject, { part, place }: Filled): boolean {
+  const [parent, value] = [part.parent as SchemaPart, getAt(config, place)];
+  if (value === undefined || part.isPinned || holdsReference(value) || parent.kind === "tuple") return false;
   if (part.isField) return !isRequired(part);
-  return (
-    entriesOf(getAt(config, place.slice(0, -1)) ?? null).length >
-    Math.max(sizeRange(parent)[0], parent.traits.block ? 1 : 0)
-  );
+  const least = Math.max(sizeRange(parent)[0], parent.traits.block ? 1 : 0);
+  return entriesOf(getAt(config, place.slice(0, -1))).length > least;
+}
+
+function without(config: InputObject, filled: Filled): InputObject {
+  return isRemovable(config, filled) ? setAt(config, filled.place, undefined) : config;
 }
 
 function replacements({ part, value }: Filled): Iterable<Input> {
   if (part.arbitrary) return part.arbitrary.shrink(known(value));
-  return part.isLeaf && !part.isPinned && !holdsReference(value) && known(value) !== null
-    ? simplerValues(part, known(value))
-    : [];
+  const isFree = part.isLeaf && !part.isPinned && !holdsReference(value) && known(value) !== null;
+  return isFree ? simplerValues(part, known(value)) : [];
 }
 
-function* simplerConfigs(root: SchemaPart, configs: InputObject[]): Iterable<Edit> {
-  const all = configs.flatMap((config, index) =>
-    filledIn(root, config).map((filled) => ({ ...filled, config, index })),
-  );
-  const only =
-    (index: number, edit: Edit): Edit =>
-    (config, at) =>
-      at === index ? edit(config, at) : config;
+/** The config with a simpler value at a place, if it has the old one there. What was unknown stays so. */
+function replaced(config: InputObject, { place, value }: Filled, simpler: Input): InputObject {
+  const old = getAt(config, place);
+  if (old === undefined || simpler === null || !equal(known(old), known(value))) return config;
+  return setAt(config, place, isUnknownInput(old) ? { $unknown: simpler } : simpler);
+}
+
+/** Each change is tried in all the configs at once before it is tried in one. */
+function* simplerConfigs(root: SchemaPart, configs: InputObject[]): Iterable<InputObject[]> {
+  const all = configs.flatMap((config, at) => filledIn(root, config).map((filled) => ({ ...filled, config, at })));
   const removable = all.filter((filled) => isRemovable(filled.config, filled));
-  const without =
-    (some: Filled[]): Edit =>
-    (config) =>
-      some.reduce(
-        (result, one) =>
-          getAt(result, one.place) !== undefined &&
-          isRemovable(result, { ...one, value: getAt(result, one.place) ?? null })
-            ? setAt(result, one.place, undefined)
-            : result,
-        config,
-      );
-
   // A fault seldom needs more than one or two attributes, so halves go before single ones.
-  const outer = [
-    ...new Map(removable.filter(({ place }) => place.length === 1).map((one) => [one.part, one])).values(),
-  ];
-  if (outer.length > 2) yield* [outer, outer.slice(0, outer.length >> 1), outer.slice(outer.length >> 1)].map(without);
-  for (const one of removable) yield without([one]);
-  for (const { place, value, index } of all) {
-    if (isUnknownInput(value)) yield only(index, (config) => setAt(config, place, value.$unknown));
-  }
-  for (const one of removable) yield only(one.index, without([one]));
-
-  for (const everywhere of [true, false]) {
-    for (const filled of all) {
-      for (const simpler of replacements(filled)) {
-        const replace: Edit = (config) => {
-          const old = getAt(config, filled.place);
-          if (old === undefined || !equal(known(old), known(filled.value))) return config;
-          return setAt(config, filled.place, isUnknownInput(old) ? { $unknown: simpler } : simpler);
-        };
-        if (simpler !== null) yield everywhere ? replace : only(filled.index, replace);
-      }
-    }
-  }
+  const outer = [...new Map(removable.filter(({ part }) => part.isOutermost).map((one) => [one.part, one])).values()];
+  const halves = outer.length > 2 ? [outer, outer.slice(0, outer.length >> 1), outer.slice(outer.length >> 1)] : [];
+  for (const some of halves) yield configs.map((config) => some.reduce(without, config));
+  for (const one of removable) yield configs.map((config) => without(config, one));
+  for (const { config, at, place, value } of all)
+    if (isUnknownInput(value)) yield configs.with(at, setAt(config, place, value.$unknown));
+  for (const one of removable) yield configs.with(one.at, without(one.config, one));
+  for (const one of all)
+    for (const simpler of replacements(one)) yield configs.map((config) => replaced(config, one, simpler));
+  for (const one of all)
+    for (const simpler of replacements(one)) yield configs.with(one.at, replaced(one.config, one, simpler));
 }
 
 function weightOf(root: SchemaPart, sequence: ResourceCase): number {
@@ -126,8 +96,11 @@ export function* shrinkCase(root: SchemaPart, relations: Relations, sequence: Re
     return weightOf(root, candidate) < weight - 1e-9 && (!isChecked || keepsRules(candidate));
   };
   for (const candidate of fewerSteps(sequence)) if (isWorthRunning(candidate)) yield candidate;
-  for (const edit of simplerConfigs(root, resourceConfigs(sequence))) {
-    const candidate = edited(sequence, edit);
+  for (const configs of simplerConfigs(root, resourceConfigs(sequence))) {
+    const steps = sequence.steps.map((step) =>
+      "config" in step && step.config ? { ...step, config: configs.shift() } : step,
+    );
+    const candidate = { ...sequence, steps } as ResourceCase;
     if (isWorthRunning(candidate)) yield candidate;
   }
 }

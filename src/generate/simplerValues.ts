@@ -1,4 +1,5 @@
 import { UNIQUE } from "../config/unique.ts";
+import { ABOVE_DOUBLES } from "../constraints/Bounds.ts";
 import { parseDocument, smallerDocuments } from "../constraints/documents.ts";
 import { distinct } from "../constraints/Facts.ts";
 import { asText, isViable, ordinaryLeaves } from "../constraints/leafValues.ts";
@@ -9,22 +10,9 @@ import type { Input } from "../values/Input.ts";
 import { compareNumbers, numberText, type Numeric } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
 
-const LADDER: Numeric[] = [
-  0,
-  -1,
-  0.5,
-  10,
-  100,
-  1000,
-  1e4,
-  1e5,
-  1e6,
-  1e7,
-  1e9,
-  2 ** 31,
-  1e12,
-  { $number: "9007199254740993" },
-];
+const LOW_RUNGS = [0, -1, 0.5, 10, 100, 1000];
+/** As a size, each of these would take long to try. */
+const HIGH_RUNGS = [1e4, 1e5, 1e6, 1e7, 1e9, 2 ** 31, 1e12];
 
 /** How far a primitive is from the most ordinary. Shrinking only ever lowers it, so it ends. */
 export function leafWeight(part: SchemaPart, value: Input): number {
@@ -36,11 +24,8 @@ export function leafWeight(part: SchemaPart, value: Input): number {
   return 1 + Math.log2(1 + Math.abs(Number(text))) + (text.startsWith("-") ? 0.1 : 0) + (text.includes(".") ? 2 : 0);
 }
 
-/** As a size, each rung in between would take long to try. */
-const SIZE_LADDER = [...LADDER.slice(0, 6), ...LADDER.slice(-1)];
-
 function smallerNumbers(part: SchemaPart, value: Numeric): Numeric[] {
-  const ladder = roleOf(part).size ? SIZE_LADDER : LADDER;
+  const ladder = [...LOW_RUNGS, ...(roleOf(part).size ? [] : HIGH_RUNGS), ABOVE_DOUBLES];
   const rungs = ladder.filter((rung) => compareNumbers(rung, Math.abs(Number(numberText(value)))) <= 0);
   // An exact threshold is worth finding only where it is likely to be someone's limit.
   if (typeof value !== "number" || Math.abs(value) > 100_000) return rungs;

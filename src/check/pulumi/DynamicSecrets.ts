@@ -1,5 +1,5 @@
 import { mapResourceInputs, resourceConfigs, type ResourceCase } from "../../config/ResourceCase.ts";
-import { Dice } from "../../constraints/Dice.ts";
+import { sampler } from "../../constraints/sampler.ts";
 import { defineBlock } from "../../provider/defineBlock.ts";
 import { fromStruct } from "../../pulumi/struct.ts";
 import { leavesOf, mapLeaves, type Input } from "../../values/Input.ts";
@@ -32,8 +32,8 @@ export class DynamicSecrets {
     this.#run = run;
     run.addSettings(fromStruct(config) as Input);
     // A generated value is no secret. One that keeps coming back was put into the arbitrary by the user.
-    const dice = new Dice(seed);
-    const drawn = Array.from({ length: SAMPLES }, () => suspects(fromStruct(dice.draw(inputs)) as Input)).flat();
+    const sample = sampler(seed);
+    const drawn = Array.from({ length: SAMPLES }, () => suspects(fromStruct(sample(inputs)) as Input)).flat();
     for (const [index, text] of drawn.entries()) if (drawn.indexOf(text) < index) run.add(text);
   }
 

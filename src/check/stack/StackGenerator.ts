@@ -1,5 +1,7 @@
+import * as fc from "fast-check";
 import { uniquePrefix } from "../../config/unique.ts";
-import { Dice } from "../../constraints/Dice.ts";
+import { sampler, type Sampler } from "../../constraints/sampler.ts";
+import { among } from "../../generate/combinators.ts";
 import { Instance } from "../../lifecycle/Instance.ts";
 import { subjectOf } from "../../lifecycle/Subject.ts";
 import { errorDiagnostic, type Diagnostic } from "../../provider/Provider.ts";
@@ -26,7 +28,7 @@ import type { StackOutcome } from "./runStackCase.ts";
 export class StackGenerator {
   readonly #stack: PreparedStack;
   readonly #seed: number;
-  readonly #dice: Dice;
+  readonly #sample: Sampler;
   readonly #resources: Node[];
   readonly #sources = new Map<string, ConfigSource>();
   /** For validation, in which every reference is unknown. */
@@ -37,7 +39,7 @@ export class StackGenerator {
   constructor(stack: PreparedStack, seed: number) {
     this.#stack = stack;
     this.#seed = seed;
-    this.#dice = new Dice(seedFor(seed, "stack"));
+    this.#sample = sampler(seedFor(seed, "stack"));
     this.#resources = stack.graph.filter(({ kind }) => kind === "resource");
     this.#scope = new Scope(stack.constants, uniquePrefix());
     this.#components = new RealComponents(stack, new Secrets(stack.harness.secrets), new Figures());
@@ -46,15 +48,15 @@ export class StackGenerator {
 
   /** A sequence, and a function that learns from its outcome. */
   async next(): Promise<{ sequence: StackCase; observe(outcome: StackOutcome): void }> {
-    const dice = this.#dice;
-    const focus = this.#made++ % 3 === 0 ? undefined : dice.pick(this.#resources.filter(({ count }) => count > 0));
+    const sample = this.#sample;
+    const focus = this.#made++ % 3 === 0 ? undefined : sample(among(this.#resources.filter(({ count }) => count > 0)));
     const changes = focus && (await this.#source(focus).next());
     const configs = changes?.list ?? [];
-    const steps: StackStep[] = dice.chance(0.5) ? [{}] : [];
+    const steps: StackStep[] = sample(fc.boolean()) ? [{}] : [];
     const first = steps.length;
     let shape: StackStep = {};
-    for (let index = 0, length = configs.length || 2 + dice.below(3); index < length; index++) {
-      const moved = configs.length === 0 || dice.chance(0.4) ? this.#move(shape) : shape;
+    for (let index = 0, length = configs.length || sample(fc.integer({ min: 2, max: 4 })); index < length; index++) {
+      const moved = configs.length === 0 || sample(fc.nat(9)) < 4 ? this.#move(shape) : shape;
       if (
         !focus ||
         alterGraph(this.#stack.graph, moved).some(({ address, count }) => address === focus.address && count > 0)
@@ -62,7 +64,7 @@ export class StackGenerator {
         shape = moved;
       steps.push(tidy({ ...shape, config: focus && { [focus.address]: configs[index] ?? {} } }));
     }
-    if (dice.chance(0.5)) steps.push({});
+    if (sample(fc.boolean())) steps.push({});
     return {
       sequence: { format: 1, steps },
       observe({ applied, refusal }) {
@@ -88,14 +90,15 @@ export class StackGenerator {
 
   /** Moves one count to another of 0, 1 and many, or takes one resource out or puts it back. */
   #move({ remove = [], count = {} }: StackStep): StackStep {
-    const dice = this.#dice;
-    if (remove.length > 0 && dice.chance(0.6)) return { remove: remove.slice(0, -1), count };
-    const counted = dice.chance(0.7) ? dice.pick(this.#resources.filter((node) => this.#mayBeMany(node))) : undefined;
-    if (!counted) return { remove: [...remove, ...[dice.pick(this.#resources)?.address ?? []].flat()], count };
+    const sample = this.#sample;
+    if (remove.length > 0 && sample(fc.nat(9)) < 6) return { remove: remove.slice(0, -1), count };
+    const counted =
+      sample(fc.nat(9)) < 7 ? sample(among(this.#resources.filter((node) => this.#mayBeMany(node)))) : undefined;
+    if (!counted) return { remove: [...remove, ...[sample(among(this.#resources))?.address ?? []].flat()], count };
     const now = count[counted.address] ?? counted.count;
     return {
       remove,
-      count: { ...count, [counted.address]: dice.pick([0, 1, 1, 2, 3].filter((one) => one !== now)) as number },
+      count: { ...count, [counted.address]: sample(fc.constantFrom(...[0, 1, 1, 2, 3].filter((one) => one !== now))) },
     };
   }
 
