@@ -10,6 +10,7 @@ const counts = {};
 for (let seed = Number(first); seed < Number(first) + Number(seeds); seed++)
   for (const { verdict, expression, ...answers } of await compareWithTofu(tofu, generateExpressions(seed, 500))) {
     counts[verdict] = (counts[verdict] ?? 0) + 1;
-    if (verdict.startsWith(shown)) console.log(`${verdict}: ${JSON.stringify(expression)}\n  ${JSON.stringify(answers)}`);
+    if (verdict.startsWith(shown))
+      console.log(`${verdict}: ${JSON.stringify(expression)}\n  ${JSON.stringify(answers)}`);
   }
 console.table(counts);

@@ -144,7 +144,7 @@ class Evaluation {
   #connect(operator: "&&" | "||", operands: Term[], iterators: Iterators): Typed {
     const sides = operands.map((operand) => this.#attempt(operand, iterators));
     const values = sides.map(([value]) => cast(value, "bool").$value);
-    const deciding = values.indexOf(operator === "||");
+    const deciding = values.findIndex((value) => (value ?? false) === (operator === "||"));
     if (deciding >= 0) {
       this.failure ??= sides[deciding]![1];
       return typedBool(operator === "||");

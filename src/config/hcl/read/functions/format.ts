@@ -15,7 +15,7 @@ const MAX_PRECISION = 100;
 /** A number as `%v` has it: with an exponent if it is large or small. */
 function general(number: number | BigNumber): string {
   const exact = new Big(numberText(number));
-  return exact.e < -4 || exact.e >= 21 ? exact.toExponential().replace(/(?<=e.)\d$/, "0$&") : exact.toFixed();
+  return exact.e < -4 || exact.e >= 6 ? exact.toExponential().replace(/(?<=e.)\d$/, "0$&") : exact.toFixed();
 }
 
 function digitsOf(letter: string, value: Typed, precision: number | undefined): string {
