@@ -1,17 +1,22 @@
 // Recording, replaying and mutation-checking one in-process call: ours, against the same steps on Node's built-ins.
 // Usage: npx tsx bench/copying.ts
 import { isDeepStrictEqual } from "node:util";
-import { CallRecord } from "../src/shadow/CallRecord.ts";
+import { callOf } from "../src/provider/Call.ts";
+import { METHODS } from "../src/provider/METHODS.ts";
+import { ComponentFactory } from "../src/shadow/ComponentFactory.ts";
 
-const call = { method: "refresh", address: "thing.this" };
 const provider = async ({ state }) => ({ diagnostics: [], state, private: "", identity: null });
 
 async function ours(request) {
-  const record = new CallRecord();
-  await record.real(call, request, provider);
-  await record.replay(call, request);
-  record.close();
-  return record.errors().length + record.mutations().length === 0;
+  const factory = new ComponentFactory(
+    () => ({ handler: (call) => provider(call.request), isolated: false }),
+    () => {},
+  );
+  const call = callOf("refresh", METHODS.refresh, request, { type: "thing", address: "thing.this" });
+  await factory.real.handler("provider", "")(call);
+  await factory.shadow.handler("provider", "")(call);
+  factory.close();
+  return factory.errors().length + factory.mutations().length === 0;
 }
 
 /** The same six copies and four comparisons. */

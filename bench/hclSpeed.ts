@@ -1,9 +1,10 @@
+import { evaluate } from "../src/config/evaluate.ts";
+import { readHcl } from "../src/config/hcl/read/readHcl.ts";
+import { loadHclParser } from "../src/config/hcl/read/syntax/hclParser.ts";
+import { linkGraph } from "../src/config/linkGraph.ts";
+
 // The CPU time to load the parser, to read a small and a very large file, and to evaluate an expression.
 // Usage: npx tsx bench/hclSpeed.ts
-import { evaluate } from "../src/config/evaluate.ts";
-import { loadHclParser } from "../src/config/hcl/read/loadHclParser.ts";
-import { readHcl } from "../src/config/hcl/read/readHcl.ts";
-import { linkGraph } from "../src/config/linkGraph.ts";
 
 const resource = (index) => `
 resource "thing" "r${index}" {

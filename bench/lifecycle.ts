@@ -5,16 +5,16 @@ import { rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
+import buildPackage from "../specs/support/buildPackage.ts";
 import { caseOf } from "../fixtures/storeProvider.ts";
 import { providerBinary, tofuBinary } from "../specs/support/binaries.ts";
-import buildPackage from "../specs/support/buildPackage.ts";
 import { project, tfshadow, userProject, vitest } from "../specs/support/run.ts";
-import { CROWD } from "../src/check/Crowd.ts";
-import { CALLS_PER_PROCESS } from "../src/check/Seat.ts";
+import { SHARING } from "../src/runtime/SharedWorkers.ts";
 import { checkProvider } from "../src/index.ts";
 import { launch } from "../src/plugin/launch.ts";
 import { pluginProvider } from "../src/plugin/pluginProvider.ts";
 import { Scratch } from "../src/provider/Scratch.ts";
+import { CALLS_PER_PROCESS } from "../src/runtime/Worker.ts";
 
 buildPackage(undefined);
 const runs = Number(process.argv[2] ?? 5000);
@@ -95,11 +95,11 @@ async function floor(calls, live) {
           }
         }
       };
-      await Promise.all(Array.from({ length: CROWD.each }, guest));
+      await Promise.all(Array.from({ length: SHARING.each }, guest));
       await Promise.all([real.close(), twin?.close()]);
     }
   }
-  return perSecond(runs, () => Promise.all(Array.from({ length: CROWD.processes }, host))).finally(() =>
+  return perSecond(runs, () => Promise.all(Array.from({ length: SHARING.workers }, host))).finally(() =>
     scratch.remove(),
   );
 }
@@ -146,7 +146,7 @@ for (const shadow of ["replay", "live"]) {
   add(`vitest, ${shadow}`, suite, bare);
 }
 console.log(
-  `${runs} lifecycles of ${calls.length} calls, ${CROWD.processes * CROWD.each} at once, ${availableParallelism()} cores`,
+  `${runs} lifecycles of ${calls.length} calls, ${SHARING.workers * SHARING.each} at once, ${availableParallelism()} cores`,
 );
 console.table(rows);
 for (const directory of made) rmSync(directory, { recursive: true });

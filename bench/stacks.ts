@@ -4,7 +4,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { checkStack } from "../src/check/stack/checkStack.ts";
+import { checkStack } from "../src/engine/stack/checkStack.ts";
 import { defineProvider } from "../src/provider/defineProvider.ts";
 
 const [SMALL, LARGE, LIMIT, RUNS] = [1000, 10_000, 12, 5];

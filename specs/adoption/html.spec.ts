@@ -4,7 +4,7 @@ import { chromium } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { checkProvider, formatHtml } from "tfshadow";
 import { caseOf, storeProvider } from "../../fixtures/storeProvider.ts";
-import { emptyResourceReport, plainFinding } from "../../src/check/Report.ts";
+import { emptyResourceReport, plainFinding } from "../../src/engine/Report.ts";
 import { onPath, providerBinary, unavailable } from "../support/binaries.ts";
 import { project, tfshadow } from "../support/run.ts";
 

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { evaluate } from "../../src/config/evaluate.ts";
 import { literalsInHcl } from "../../src/config/hcl/read/literalsInHcl.ts";
-import { loadHclParser } from "../../src/config/hcl/read/loadHclParser.ts";
+import { loadHclParser } from "../../src/config/hcl/read/syntax/hclParser.ts";
 import { variablesInHcl } from "../../src/config/hcl/read/variablesInHcl.ts";
 import { linksIn } from "../../src/config/linksIn.ts";
 

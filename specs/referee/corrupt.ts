@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { weighted } from "../../src/generate/combinators.ts";
-import { errorDiagnostic } from "../../src/provider/Provider.ts";
+import { errorDiagnostic } from "../../src/provider/Reply.ts";
 import { convert } from "../../src/values/convert.ts";
 import { copy } from "../../src/values/copy.ts";
 import { stepKey, valueAt } from "../../src/values/Path.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileOf } from "../../src/config/hcl/syntax.ts";
 import { configurationHcl } from "../../src/config/hcl/write/configurationHcl.ts";
 import { Variables } from "../../src/config/hcl/write/Variables.ts";
-import { writeJson } from "../../src/lifecycle/Stored.ts";
+import { writeJson } from "../../src/terraform/toStored.ts";
 import { parseStateJson } from "../../src/values/stateJson.ts";
 import { ROUNDS } from "./drawScenario.ts";
 

@@ -1,46 +1,59 @@
-import { Commands } from "../../src/check/walk/Commands.ts";
-import { faultOf } from "../../src/lifecycle/faultOf.ts";
-import { Refusal } from "../../src/lifecycle/Refusal.ts";
+import { graphAt } from "../../src/config/graphAt.ts";
+import { noCounts } from "../../src/driver/Walker.ts";
 import { Channel } from "../../src/plugin/Channel.ts";
 import { pluginProvider } from "../../src/plugin/pluginProvider.ts";
-import { toConfig } from "../../src/values/toConfig.ts";
+import { invoke } from "../../src/provider/Call.ts";
+import { formatDiagnostics } from "../../src/provider/formatDiagnostics.ts";
+import { applyPlan } from "../../src/terraform/applyPlan.ts";
+import { Deployment } from "../../src/terraform/Deployment.ts";
+import { planGraph } from "../../src/terraform/planGraph.ts";
+import { instancesIn, prune } from "../../src/terraform/State.ts";
 import { ROUNDS } from "./drawScenario.ts";
 
-function verdictOf(error) {
-  if (error instanceof Refusal) return "refused";
-  const { rule, cause, violations } = faultOf(error);
+function verdictOf({ rule, cause, violations }) {
+  if (rule === "provider-error") return "refused";
   if (cause?.startsWith("unreadable")) return "unreadable";
   return violations[0]?.message.includes("write-only") ? "write-only" : rule;
 }
 
-async function playOne(actor, provider, { type, block, configs, createBeforeDestroy }) {
+async function playOne(actor, provider, { type, configs, createBeforeDestroy }) {
   const log = [];
-  const side = { provider, schema: await provider.schema(), renew: async () => {} };
-  const commands = new Commands({ type, options: {}, rereads: 0 }, side, ({ rule }) => log.at(-1).excused.add(rule));
-  const { instance } = commands;
+  const bound = { name: "actor", schema: await provider.schema() };
+  const deployment = new Deployment({
+    components: { handler: () => (call) => invoke(provider, call) },
+    providerOf: () => bound,
+    hooks: () => ({}),
+    renew: async () => {},
+    counts: noCounts,
+  });
   const command = async (round, name, run) => {
-    const entry = { round, command: name, verdict: "ok", excused: new Set() };
-    log.push(entry);
     actor.begin(round, name);
-    await commands.next();
-    await run(entry).catch((error) => Object.assign(entry, { verdict: verdictOf(error), words: error.message }));
-    entry.calls = actor.callsOf(type);
-    return entry;
+    const result = await run();
+    const faults = deployment.journal.faults.splice(0);
+    const [halt, refusal] = [faults.find(({ halts }) => halts), deployment.journal.results.find(({ stage }) => stage)];
+    const entry = {
+      round,
+      command: name,
+      verdict: halt ? verdictOf(halt) : refusal ? "refused" : "ok",
+      words: halt?.message ?? (refusal && formatDiagnostics(refusal.errors)),
+      excused: new Set(faults.filter(({ excused }) => excused).map(({ rule }) => rule)),
+      calls: actor.callsOf(type),
+    };
+    log.push(entry);
+    return [entry, result];
   };
   for (let round = 0; round < ROUNDS; round++) {
-    const input = configs[round];
-    const config = input && { planned: toConfig(block, input, "plan"), known: toConfig(block, input, "apply") };
-    let plan;
-    const planned = await command(round, "plan", async (entry) => {
-      plan = config ? await commands.plan(config) : await instance.refresh().then(() => instance.planDestroy());
-      entry.action = config ? plan.action : plan ? "delete" : "no-op";
-    });
+    const config = configs[round];
+    const graph = config ? graphAt({ [`${type}.this`]: { config, createBeforeDestroy } }, {}) : [];
+    deployment.journal.results.length = 0;
+    const [planned, plan] = await command(round, "plan", () => planGraph(deployment, graph));
     if (planned.verdict !== "ok") break;
-    const applied = await command(round, "apply", () =>
-      config ? commands.apply(plan, config.known, createBeforeDestroy) : instance.destroy(plan),
-    );
-    applied.objects = instance.holdings.objects;
-    if (applied.objects.length > (instance.stored ? 1 : 0)) break;
+    planned.action = plan.changes[0]?.action ?? "no-op";
+    const [applied] = await command(round, "apply", () => applyPlan(deployment, plan));
+    prune(deployment.state);
+    const [{ stored = null, deposed = [] } = {}] = instancesIn(deployment.state);
+    applied.objects = [stored, ...deposed.map((old) => old.stored)].filter(Boolean);
+    if (deposed.length > 0) break;
   }
   return log;
 }

@@ -2,8 +2,6 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { checkStack, formatReport, Rejection, sweep } from "tfshadow";
 import { expect, test } from "vitest";
-import { Harness } from "../../src/check/Harness.ts";
-import { withFixture } from "../../src/check/stack/withFixture.ts";
 import { directory, manifest, ref, rules, thing, world } from "./support.ts";
 
 const manifests = [
@@ -116,18 +114,4 @@ test("what cannot be destroyed is reported, and a sweep takes dependants first",
   expect((await sweep({ ledger, provider })).ok).toBe(true);
   expect(deleted).toEqual(["b", "a"]);
   expect(readdirSync(ledger)).toEqual([]);
-});
-
-test("a fixture resolves references, hides its secrets and is destroyed even if the work throws", async () => {
-  const { provider: source, log } = world();
-  const fixture = [thing("a", { password: "hunter2hunter2" }), manifest("Output", "id", { value: ref("thing.a.id") })];
-  const run = (stack, work) => Harness.run({}, (harness) => withFixture(harness, stack, { source }, work));
-  await expect(
-    run(fixture, async (resolve) => {
-      expect(() => resolve("thing.z.id")).toThrow("no manifest declares thing.z");
-      throw new Error(`${resolve("output.id")} ${resolve("thing.a.password")}`);
-    }),
-  ).rejects.toThrow("id1 (sensitive)");
-  await expect(run([thing("a"), thing("bad")], expect.unreachable)).rejects.toThrow(/could not be applied[^]*says no/);
-  expect(log.join()).toBe("create a,delete a,create a,refuse bad,delete a");
 });

@@ -1,57 +1,52 @@
 import { withStack } from "tfshadow";
 import { expect, test } from "vitest";
-import { alterGraph } from "../../src/stack/alterGraph.ts";
-import { Harness } from "../../src/check/Harness.ts";
-import { prepareStack, toRegistry } from "../../src/check/stack/prepareStack.ts";
-import { StackRun } from "../../src/check/stack/StackRun.ts";
-import { fixCountBoundary, prune, toStateData } from "../../src/stack/State.ts";
-import { formatInstance, formatKey, parseKey } from "../../src/stack/stateKey.ts";
-import { ref, thing, world } from "./support.ts";
+import { graphAt } from "../../src/config/graphAt.ts";
+import { nameOf } from "../../src/config/NodeName.ts";
+import { fixCountBoundary, prune, toStateData } from "../../src/terraform/State.ts";
+import { instanceAddress, stateKey } from "../../src/terraform/stateKey.ts";
+import { ref, thing, withSession, world } from "./support.ts";
 
-const held = (json) => ({ stored: json && { version: 0, json, private: "", tainted: false } });
-const resource = (json, rest = {}) => ({ provider: "p", dependencies: [], primary: held(json), deposed: [], ...rest });
-const moduleWith = (resources, outputs = {}) => ({
-  resources: new Map(Object.entries(resources)),
-  outputs: new Map(Object.entries(outputs)),
-});
+const stored = (json) => json && { version: 0, json, private: "", tainted: false };
+const instance = (json, ...deposed) => ({ stored: stored(json), deposed: deposed.map((old) => instance(old)) });
 
 test.each([
-  ["a.b.3", { type: "a", name: "b", index: 3 }],
-  ["a.b.0", { type: "a", name: "b", index: 0 }],
-  ["a.b", { type: "a", name: "b" }],
-  ["data.a.b", { type: "data.a", name: "b" }],
-  ["data.a.b.1", { type: "data.a", name: "b", index: 1 }],
-])("the key %s is read and written back", (text, key) => {
-  expect(parseKey(text)).toEqual(key);
-  expect(formatKey(key)).toBe(text);
-});
-
-test.each(["a.b.c", "a.b.1.2", "a", "", ".b", "a.", "a.b.-1", "a.b.+1", "a.b.01", "data.a", "data.a.0"])(
-  "%j is no key",
-  (text) => expect(() => parseKey(text)).toThrow("not a state key"),
-);
-
-test("an address leaves out the root module and starts with any other", () => {
-  expect(formatInstance("", parseKey("a.b"))).toBe("a.b");
-  expect(formatInstance("module.m.module.n", parseKey("data.a.b.2"))).toBe("module.m.module.n.data.a.b[2]");
+  ["a.b", 3, "a.b.3", "a.b[3]"],
+  ["a.b", 0, "a.b.0", "a.b[0]"],
+  ["a.b", undefined, "a.b", "a.b"],
+  ["a.b", "0", 'a.b["0"]', 'a.b["0"]'],
+  ["data.a.b", 1, "data.a.b.1", "data.a.b[1]"],
+  ["module.m.module.n.data.a.b", 2, "data.a.b.2", "module.m.module.n.data.a.b[2]"],
+])("the instance of %s with the key %j is %s in its module's state", (node, key, inState, address) => {
+  expect(stateKey(nameOf(node), key)).toBe(inState);
+  expect(instanceAddress(node, key)).toBe(address);
 });
 
 test("one prune drops all that stands for nothing", () => {
-  const root = moduleWith(
-    {
-      "a.kept": resource("1", { dependencies: ["y", "x", "y"], deposed: [held(null)] }),
-      "a.deposed": resource(null, { deposed: [held("2")] }),
-      "a.blank": resource(null, { deposed: [held(null)] }),
-    },
-    { known: 1, open: [{ $unknown: {} }] },
+  const instances = {
+    "a.kept": instance("1"),
+    "a.deposed": instance(null, "2"),
+    "a.blank": instance(null),
+    "module.empty.a.b": instance(null),
+  };
+  const configuration = Object.fromEntries(Object.keys(instances).map((address) => [address, { config: {} }]));
+  configuration["a.kept"].dependsOn = ["a.deposed", "a.blank", "a.deposed"];
+  const state = new Map(
+    graphAt(configuration, {}).map((node) => [
+      node.address,
+      { node, provider: "p", instances: new Map([[undefined, instances[node.address]]]) },
+    ]),
   );
-  const state = new Map(Object.entries({ "": root, "module.empty": moduleWith({ "a.b": resource(null) }) }));
   prune(state);
-  expect(toStateData(state)).toEqual({
+  expect(
+    toStateData(state, [
+      ["output.known", 1],
+      ["output.open", [{ $unknown: {} }]],
+    ]),
+  ).toEqual({
     root: {
       resources: {
-        "a.kept": { provider: "p", dependencies: ["x", "y"], primary: held("1").stored, deposed: [] },
-        "a.deposed": { provider: "p", dependencies: [], primary: null, deposed: [held("2").stored] },
+        "a.kept": { provider: "p", dependencies: ["a.blank", "a.deposed"], primary: stored("1"), deposed: [] },
+        "a.deposed": { provider: "p", dependencies: [], primary: null, deposed: [stored("2")] },
       },
       outputs: { known: 1 },
     },
@@ -66,13 +61,12 @@ test.each([
   [["a.x.1"], 1, { "a.x.1": "a.x.1" }],
   [["a.x", "a.x.0"], 1, { "a.x": "a.x", "a.x.0": "a.x.0" }],
   [["a.x", "a.x.0"], 3, { "a.x": "a.x", "a.x.0": "a.x.0" }],
-  [["data.a.x"], 3, { "data.a.x": "data.a.x" }],
+  [['a.x["0"]'], 1, { 'a.x["0"]': 'a.x["0"]' }],
 ])("the keys %j with a count of %i", (keys, count, expected) => {
-  const module = moduleWith(Object.fromEntries(keys.map((key) => [key, resource(key)])));
-  fixCountBoundary(module, { type: "a", name: "x" }, count);
-  expect(Object.fromEntries([...module.resources].map(([key, one]) => [key, one.primary.stored.json]))).toEqual(
-    expected,
-  );
+  const keyOf = { "a.x": undefined, "a.x.0": 0, "a.x.1": 1, 'a.x["0"]': "0" };
+  const instances = new Map(keys.map((key) => [keyOf[key], key]));
+  fixCountBoundary(instances, count);
+  expect(Object.fromEntries([...instances].map(([key, one]) => [stateKey(nameOf("a.x"), key), one]))).toEqual(expected);
 });
 
 test("count 1, 3, 1 moves the first object and never recreates it", async () => {
@@ -97,16 +91,13 @@ test.each([
   [3, "thing.x", "id1"],
 ])("with both keys present, a count of %i destroys %s", async (count, _key, survivor) => {
   const { providers, objects } = world();
-  const options = { manifests: [thing("x", {}, { count: 2 })], providers };
-  await Harness.run({}, async (harness) => {
-    const stack = await prepareStack(harness, await toRegistry(options.manifests), options);
-    const run = new StackRun(stack);
-    await run.walk.apply(stack.graph);
-    const { resources } = run.walk.deployment.state.get("");
-    resources.set("thing.x", resources.get("thing.x.1")).delete("thing.x.1");
-    expect(await run.walk.apply(alterGraph(stack.graph, { count: { "thing.x": count } }))).toEqual([]);
+  await withSession({ manifests: [thing("x", {}, { count: 2 })], providers }, async ({ walker }) => {
+    await walker.apply(walker.graph({}));
+    const { instances } = walker.deployment.state.get("thing.x");
+    instances.set(undefined, instances.get(1)).delete(1);
+    await walker.apply(walker.graph({ count: { "thing.x": count } }));
+    expect(walker.journal.faults).toEqual([]);
     expect(["id1", "id2"].filter((id) => objects.has(id))).toEqual([survivor]);
-    await run.release();
   });
   expect(objects.size).toBe(0);
 });

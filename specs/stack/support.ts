@@ -3,6 +3,11 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { defineProvider, Rejection } from "tfshadow";
 import { onTestFinished } from "vitest";
+import { loadStack } from "../../src/config/loadStack.ts";
+import { Session } from "../../src/engine/Session.ts";
+import { prepareStack } from "../../src/engine/stack/prepareStack.ts";
+import { Harness } from "../../src/runtime/Harness.ts";
+import { Worker } from "../../src/runtime/Worker.ts";
 
 export const manifest = (kind, name, spec, module?) => ({
   apiVersion: "tfshadow/v1",
@@ -80,3 +85,14 @@ export function world(handlers = (_objects) => ({}), definition = {}) {
 }
 
 export const rules = ({ findings }) => findings.map(({ rule, stack }) => `${rule} ${stack?.address}`);
+
+/** Lets `work` reach into one life of a stack, then destroys what is left and gives what the twins have found. */
+export function withSession(options, work) {
+  return Harness.run({}, async (harness) => {
+    const stack = await loadStack(options.manifests);
+    const { testbed } = await prepareStack(harness, stack, options);
+    const session = new Session(testbed, new Worker(harness), stack.written, {});
+    await work(session).finally(() => session.release());
+    return session.verdict();
+  });
+}

@@ -1,11 +1,9 @@
 import { checkStack, defineProvider, Registry } from "tfshadow";
 import { expect, test } from "vitest";
-import { Harness } from "../../src/check/Harness.ts";
-import { prepareStack } from "../../src/check/stack/prepareStack.ts";
-import { StackRun } from "../../src/check/stack/StackRun.ts";
-import { Itinerary } from "../../src/stack/Itinerary.ts";
-import { linkGraph } from "../../src/stack/linkGraph.ts";
-import { manifest, ref, rules, thing, world } from "./support.ts";
+import { linkGraph } from "../../src/config/linkGraph.ts";
+import { toConfiguration } from "../../src/config/manifests/toConfiguration.ts";
+import { Itinerary } from "../../src/terraform/Itinerary.ts";
+import { manifest, ref, rules, thing, withSession, world } from "./support.ts";
 
 const diamond = [
   thing("top"),
@@ -15,35 +13,32 @@ const diamond = [
 ];
 
 test("the replay twin takes another legal order, over just what the real side reached", async () => {
-  const graph = linkGraph((await new Registry().load(...diamond)).declarations);
+  const graph = linkGraph(toConfiguration((await new Registry().load(...diamond)).declarations));
   const real = new Itinerary();
   const walk = (itinerary, limit) => {
     const names = [];
     const halted = () => names.length === limit;
-    for (const { name } of itinerary.pass(graph, (node) => [node], { backwards: false, halted })) names.push(name);
+    itinerary.begin();
+    for (const { name } of itinerary.visit(graph, ({ depth }) => depth, halted)) names.push(name);
     return names.join();
   };
   expect(walk(real)).toBe("top,left,right,bottom");
   expect(walk(real, 2)).toBe("top,left");
-  const mirror = real.mirror();
+  const mirror = new Itinerary(real);
   expect(walk(mirror)).toBe("top,right,left,bottom");
   expect(walk(mirror)).toBe("top,left");
 });
 
 test.each([
-  ["makes other calls", (walk, graph) => walk.apply(graph.with(0, { ...graph[0], config: { name: "other" } }))],
+  ["makes other calls", (walk, graph) => walk.apply(graph.with(0, { ...graph[0], overlay: { name: "other" } }))],
   ["makes fewer calls", (walk, graph) => walk.apply(graph.slice(0, -1))],
   ["ends in another state", (walk, graph) => walk.apply(graph).finally(() => walk.deployment.state.clear())],
 ])("a second walk that %s is a shadow error", async (_, second) => {
   const { providers, log } = world();
-  const problems = await Harness.run({}, async (harness) => {
-    const stack = await prepareStack(harness, await new Registry().load(...diamond), { providers });
-    const run = new StackRun(stack);
-    await run.do((walk) => (walk === run.walk ? walk.apply(stack.graph) : second(walk, stack.graph)));
-    await run.release();
-    return run.verdict();
-  });
-  expect(new Set(problems.map(({ fault }) => fault.rule))).toEqual(new Set(["shadow-mismatch"]));
+  const faults = await withSession({ manifests: diamond, providers }, (session) =>
+    session.do((walk) => (walk === session.walker ? walk.apply(walk.graph({})) : second(walk, walk.graph({})))),
+  );
+  expect(new Set(faults.map(({ rule }) => rule))).toEqual(new Set(["shadow-mismatch"]));
   expect(log).toHaveLength(8);
 });
 

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { addToBaseline } from "../check/baseline.ts";
-import { checkProvider } from "../check/checkProvider.ts";
+import { addToBaseline } from "../engine/baseline.ts";
+import { checkProvider } from "../engine/checkProvider.ts";
+import { RULES } from "../rules/RULES.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { addCheckFlags, checkOptionsOf, type CheckFlags } from "./checkFlags.ts";
 import { defined } from "./flags.ts";
@@ -10,7 +11,7 @@ import { shadowOf } from "./readConfig.ts";
 import { rerunCommand } from "./rerunCommand.ts";
 import { withProgress } from "./withProgress.ts";
 
-interface Flags extends CheckFlags, ReportFlags {
+interface CheckCommandFlags extends CheckFlags, ReportFlags {
   shadow?: string;
   validateOnly?: boolean;
   strict?: boolean;
@@ -30,7 +31,7 @@ export function addCheckCommand(program: Command): void {
     .option("--accept <reason>", "add this run's errors to the baseline")
     .option("--out <dir>", "write each finding's case, and a reproduction for the real CLI")
     .option("--html <file>", "write the report as one web page too");
-  addCheckFlags(command).action(async (providers: string[], flags: Flags) => {
+  addCheckFlags(command).action(async (providers: string[], flags: CheckCommandFlags) => {
     const { shadow, validateOnly, strict, accept } = flags;
     const options = {
       ...(await checkOptionsOf(providers, flags)),
@@ -50,7 +51,7 @@ export function addCheckCommand(program: Command): void {
     await printReport(report, flags, ({ resource }) => rerunCommand(command, resource, report.seed));
     if (accept === undefined || report.interrupted) return;
     // A leak is about objects that exist now, so it is for `sweep` and no baseline.
-    const errors = report.findings.filter(({ severity, rule }) => severity === "error" && rule !== "leak");
+    const errors = report.findings.filter(({ severity, rule }) => severity === "error" && !RULES[rule].listsObjects);
     await addToBaseline(baseline as string, errors, accept);
     console.error(`Accepted ${errors.length} in ${baseline}.`);
     if (report.leaks.length === 0) process.exitCode = 0;

@@ -14,7 +14,7 @@ export function addRecordCommand(program: Command): void {
   addCheckFlags(command).action(async (name: string, path: string, flags: CheckFlags) => {
     if (name.endsWith(".json") || !path.endsWith(".json"))
       throw new UsageError("give the provider first, then a file name that ends in .json");
-    const { recordProvider } = await import("../check/gate/recordProvider.ts");
+    const { recordProvider } = await import("../engine/recordings/recordProvider.ts");
     const options = await checkOptionsOf([name], flags);
     const provider = [options.provider].flat()[0] as ProviderSource;
     const { types, seed } = await withProgress(

@@ -1,15 +1,20 @@
 import { InvalidArgumentError, type Command } from "commander";
-import type { StackOptions, StackProvider } from "../check/stack/StackOptions.ts";
+import type { StackProvider } from "../engine/otherProviders.ts";
+import type { StackOptions } from "../engine/stack/StackOptions.ts";
 import { plugin } from "../plugin/plugin.ts";
 import { variableOf } from "./checkFlags.ts";
 import { addRunFlags, collect, defined, runOptionsOf, toNumber, type RunFlags } from "./flags.ts";
 import { printReport, type ReportFlags } from "./printReport.ts";
-import { shadowOf } from "./readConfig.ts";
+import { readConfig, shadowOf } from "./readConfig.ts";
 import { rerunCommand } from "./rerunCommand.ts";
 
-interface Flags
-  extends RunFlags, ReportFlags, Pick<StackOptions, "dryRun" | "runs" | "seed" | "timeBudget" | "strict" | "baseline"> {
+interface StackFlags
+  extends
+    RunFlags,
+    ReportFlags,
+    Pick<StackOptions, "dryRun" | "runs" | "seed" | "timeBudget" | "strict" | "baseline" | "concurrency" | "rereads"> {
   case?: string[];
+  config?: string;
   provider?: string[];
   shadow?: string[];
   env?: string[];
@@ -20,7 +25,7 @@ function collectNamed(value: string, earlier?: string[]): string[] {
   return collect(value, earlier);
 }
 
-function providersOf({ provider = [], shadow = [] }: Flags): StackOptions["providers"] {
+function providersOf({ provider = [], shadow = [] }: StackFlags): StackOptions["providers"] {
   const providers = new Map<string, StackProvider>();
   for (const [name, source] of provider.map(variableOf)) providers.set(name, { source: plugin(source) });
   for (const [name, source] of shadow.map(variableOf))
@@ -32,7 +37,7 @@ export function addStackCommand(program: Command): void {
   const command = program
     .command("stack")
     .description("apply, test and destroy resources that depend on each other")
-    .argument("<file...>", "YAML manifests, directories of them, or - for standard input")
+    .argument("<file...>", "YAML manifests, .tf files, directories of them, or - for standard input")
     .option("--dry-run", "only validate and plan, and report every error")
     .option("--runs <n>", "generated sequences to run after the stack as written; with --case, repeats", toNumber)
     .option("--seed <n>", "reproduce an earlier run", toNumber)
@@ -45,15 +50,20 @@ export function addStackCommand(program: Command): void {
     )
     .option("--env <name[=value]>", "pass a variable to the providers (repeatable)", collect)
     .option("--time-budget <seconds>", "start no sequence after this long", toNumber)
+    .option("--concurrency <n>", "sequences at once", toNumber)
+    .option("--rereads <n>", "how often to read again from a backend that lags", toNumber)
+    .option("-c, --config <file>", "a config file, for its options by type")
+    .option("--out <dir>", "write each finding's case, and a reproduction for the real CLI")
     .option("--strict", "report as errors what core excuses in SDKv2 replies")
     .option("--baseline <file>", "findings that are known and accepted")
     .option("--html <file>", "write the report as one web page too");
-  addRunFlags(command).action(async (manifests: string[], flags: Flags) => {
-    const { checkStack } = await import("../check/stack/checkStack.ts");
-    const { dryRun, runs, seed, timeBudget, strict, baseline } = flags;
+  addRunFlags(command).action(async (manifests: string[], flags: StackFlags) => {
+    const { checkStack } = await import("../engine/stack/checkStack.ts");
+    const { dryRun, runs, seed, timeBudget, strict, baseline, concurrency, rereads } = flags;
+    const types = flags.config === undefined ? undefined : (await readConfig(flags.config)).types;
     const report = await checkStack({
       ...runOptionsOf(flags),
-      ...defined({ dryRun, runs, seed, timeBudget, strict, baseline, cases: flags.case }),
+      ...defined({ dryRun, runs, seed, timeBudget, strict, baseline, concurrency, rereads, types, cases: flags.case }),
       manifests,
       providers: providersOf(flags),
       env: Object.fromEntries((flags.env ?? []).map(variableOf)),

@@ -12,7 +12,7 @@ export function addSweepCommand(program: Command): void {
   addRunFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
     // With --ledger, a config file that no longer loads cannot stand in the way.
     const ledger = flags.ledger ?? (await readConfig(undefined)).ledger;
-    const { sweep } = await import("../check/sweep.ts");
+    const { sweep } = await import("../engine/sweep.ts");
     const report = await sweep({ ledger, ...runOptionsOf(flags), provider: name === undefined ? name : plugin(name) });
     const lines = [
       ...report.destroyed.map(({ resource, object }) => `Destroyed ${resource} ${object}`),

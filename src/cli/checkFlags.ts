@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CheckOptions } from "../check/CheckOptions.ts";
+import type { CheckOptions } from "../engine/CheckOptions.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { addRunFlags, collect, defined, runOptionsOf, toNumber, type RunFlags } from "./flags.ts";
 import { readConfig, sideOf } from "./readConfig.ts";
@@ -20,7 +20,7 @@ export function addCheckFlags(command: Command): Command {
     .option("-r, --resource <type>", "a type to check, as a glob; data sources are data.TYPE (repeatable)", collect)
     .option(
       "--case <file>",
-      "run this case, or the cases in this directory, and generate nothing (repeatable)",
+      "run this case (JSON, a .tf file or a directory of 1.tf, 2.tf, …), or a directory of cases, and generate nothing (repeatable)",
       collect,
     )
     .option("--regressions <dir>", "saved cases to run before the generated ones")

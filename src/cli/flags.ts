@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
-import type { RunOptions } from "../check/CheckOptions.ts";
+import type { RunOptions } from "../runtime/RunOptions.ts";
 import { interruption } from "./handleSignals.ts";
 
 export function collect(value: string, earlier: string[] = []): string[] {

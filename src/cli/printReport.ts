@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import picocolors from "picocolors";
-import { exitStatus, type Report } from "../check/Report.ts";
+import { exitStatus, type Report } from "../engine/Report.ts";
 import type { TextOptions } from "../report/formatFinding.ts";
 import { formatReport } from "../report/formatReport.ts";
 

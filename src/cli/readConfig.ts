@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { CheckOptions } from "../check/CheckOptions.ts";
-import { recording, type Recording } from "../check/gate/recording.ts";
+import type { CheckOptions } from "../engine/CheckOptions.ts";
 import { readDataFile } from "../files/readDataFile.ts";
+import { recording, type Recording } from "../gate/recording.ts";
 import { plugin } from "../plugin/plugin.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";

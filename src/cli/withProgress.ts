@@ -1,4 +1,4 @@
-import type { CheckOptions, Progress } from "../check/CheckOptions.ts";
+import type { CheckOptions, Progress } from "../engine/CheckOptions.ts";
 
 const REDRAW_MS = 100;
 

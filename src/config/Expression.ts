@@ -60,3 +60,10 @@ export function malformed({ kind, argument, alone }: Expression): string | undef
   const isWhole = isInputObject(argument) && typeof argument.iterator === "string" && isInputObject(argument.content);
   return isWhole && "forEach" in argument ? undefined : "$dynamic takes forEach, iterator and content";
 }
+
+/** An input with every expression unknown, as it is when it is validated. */
+export function unevaluated(input: Input): Input {
+  return mapExpressions(input, ({ kind, argument }) =>
+    kind === "$dynamic" ? unevaluated((argument as DynamicBlock).content) : { $unknown: {} },
+  );
+}

@@ -1,4 +1,4 @@
-import { isDataSource } from "../values/Schema.ts";
+import { bareType, isDataSource } from "../values/Schema.ts";
 
 /** What an address says of its node. */
 export interface NodeName {
@@ -25,4 +25,9 @@ export function nameOf(address: string): NodeName {
 /** True for a resource or a data source. */
 export function hasProvider({ kind }: NodeName): boolean {
   return kind === "resource" || kind === "data";
+}
+
+/** The local name that Terraform takes a type's provider to have: its first word. */
+export function providerNameOf(type: string): string {
+  return bareType(type).split("_")[0] as string;
 }

@@ -22,12 +22,14 @@ export interface ResourceCase {
   steps: ResourceStep[];
 }
 
-/** The case with each config, and each import ID, replaced. */
-export function mapResourceInputs(sequence: ResourceCase, replace: (input: Input) => Input): ResourceCase {
-  const steps = sequence.steps.map((step): ResourceStep => {
-    const mapped = "config" in step && step.config ? { ...step, config: replace(step.config) as InputObject } : step;
-    return mapped.op === "import" && mapped.id !== undefined ? { ...mapped, id: replace(mapped.id) } : mapped;
-  });
+/** The case with each config replaced. */
+export function mapResourceConfigs(
+  sequence: ResourceCase,
+  replace: (config: InputObject) => InputObject,
+): ResourceCase {
+  const steps = sequence.steps.map((step) =>
+    "config" in step && step.config ? { ...step, config: replace(step.config) } : step,
+  );
   return { ...sequence, steps };
 }
 

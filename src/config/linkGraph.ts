@@ -1,11 +1,12 @@
 import type { Path } from "../values/Path.ts";
 import { ValueError } from "../values/ValueError.ts";
-import type { Configuration, Node, Places } from "./Configuration.ts";
+import type { Configuration, Node } from "./Configuration.ts";
 import { dependencyOrder } from "./dependencyOrder.ts";
 import type { Graph, GraphNode } from "./Graph.ts";
 import { linksIn } from "./linksIn.ts";
 import { mistake, refuseMistakes } from "./mistake.ts";
 import { nameOf } from "./NodeName.ts";
+import { placeOf } from "./placeOf.ts";
 
 const SHOWN_MEMBERS = 50;
 
@@ -49,29 +50,28 @@ function link(address: string, configuration: Configuration, fail: (path: Path, 
   };
 }
 
-function describeCycle(members: GraphNode[], places: Places): string {
-  const first = (members[0] as GraphNode).address;
+function describeCycle(members: GraphNode[]): string {
+  const [first] = members as [GraphNode];
   const names = members
     .slice(0, SHOWN_MEMBERS)
-    .map(({ address }) => (places(address) ? `${address} (${places(address)})` : address));
+    .map(({ address, declared }) => (placeOf(declared) ? `${address} (${placeOf(declared)})` : address));
   if (members.length > SHOWN_MEMBERS) names.push(`${members.length - SHOWN_MEMBERS} more`);
-  return mistake(places(first), [], `a dependency cycle: ${[...names, first].join(" -> ")}`);
+  return mistake(placeOf(first.declared), [], `a dependency cycle: ${[...names, first.address].join(" -> ")}`);
 }
 
 /** Resolves every reference and orders the nodes. Throws a `UsageError` that lists what is missing, or names a cycle. */
-export function linkGraph(configuration: Configuration, places: Places = () => undefined): Graph {
+export function linkGraph(configuration: Configuration): Graph {
   const known = linked.get(configuration);
   if (known) return known;
   const mistakes: string[] = [];
   const nodes = new Map<string, GraphNode>();
   for (const address in configuration) {
-    const fail = (path: Path, problem: string): number => mistakes.push(mistake(places(address, path), [], problem));
+    const fail = (path: Path, problem: string): number =>
+      mistakes.push(mistake(placeOf(configuration[address]!, path), [], problem));
     nodes.set(address, link(address, configuration, fail));
   }
   refuseMistakes(mistakes);
-  const graph = dependencyOrder([...nodes.values()], {
-    onCycle: (members) => refuseMistakes([describeCycle(members, places)]),
-  });
+  const graph = dependencyOrder([...nodes.values()], (members) => refuseMistakes([describeCycle(members)]));
   for (const node of graph)
     for (const address of node.dependencies) node.depth = Math.max(node.depth, nodes.get(address)!.depth + 1);
   // As in core: what an old object needs must outlive it.

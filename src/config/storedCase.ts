@@ -36,6 +36,7 @@ export function focusCase({ focus = "", steps }: Case): ResourceCase {
 
 /** The case in format 1 if that says all of it. */
 export function toStoredCase(sequence: Case): StoredCase {
+  if (Object.keys(sequence.configuration).length > 1) return sequence;
   const short = focusCase(sequence);
   return equal(toCase(short), sequence) ? short : sequence;
 }

@@ -1,10 +1,10 @@
 import { UNIQUE } from "../config/unique.ts";
-import type { Diagnostic } from "../provider/Provider.ts";
+import type { Diagnostic } from "../provider/Reply.ts";
 import type { Input, InputObject } from "../values/Input.ts";
 import { numberText } from "../values/numbers.ts";
 import { stepKey } from "../values/Path.ts";
 import { isNumber } from "../values/Value.ts";
-import { filledIn, isReference, startsWith, type Filled, type ConfigPlace } from "./places.ts";
+import { filledIn, isReference, startsWith, type ConfigPlace, type Filled } from "./places.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
 /** A diagnostic, tied to the parts of the config that it speaks of. */

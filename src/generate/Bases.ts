@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../provider/Provider.ts";
+import type { Diagnostic } from "../provider/Reply.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { Repairer } from "./Repairer.ts";

@@ -1,6 +1,6 @@
 import type { Arbitrary } from "fast-check";
 import type { ResourceCase } from "../config/ResourceCase.ts";
-import type { Diagnostic } from "../provider/Provider.ts";
+import type { Diagnostic } from "../provider/Reply.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
 import type { Value } from "../values/Value.ts";

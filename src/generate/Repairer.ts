@@ -5,7 +5,7 @@ import { Relations } from "../constraints/Relations.ts";
 import { roleOf } from "../constraints/roleOf.ts";
 import type { Sampler } from "../constraints/sampler.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
-import type { Diagnostic } from "../provider/Provider.ts";
+import type { Diagnostic } from "../provider/Reply.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { Coverage } from "./Coverage.ts";
 import type { GeneratorOptions } from "./Generator.ts";

@@ -1,4 +1,4 @@
-import { resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
+import { stepInputs, type Case } from "../config/Case.ts";
 import { leavesOf, type Input } from "../values/Input.ts";
 import { compareNumbers } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
@@ -17,7 +17,7 @@ const TRIGGERS: [string, (leaf: Input) => boolean][] = [
  * The kinds of unusual value in a case. For shrunk cases they tell apart faults that show in the same attribute. They
  * name no attribute themselves, so that one fault with several ways in stays one.
  */
-export function triggersOf(sequence: ResourceCase): string[] {
-  const leaves = resourceConfigs(sequence).flatMap(leavesOf);
+export function triggersOf(sequence: Case): string[] {
+  const leaves = stepInputs(sequence).flatMap(([, input]) => leavesOf(input));
   return TRIGGERS.filter(([, test]) => leaves.some(test)).map(([trigger]) => trigger);
 }

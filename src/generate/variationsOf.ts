@@ -6,7 +6,7 @@ import { isOpen, ordinaryValue, put } from "../constraints/ordinaryValue.ts";
 import { filledIn, type Filled } from "../constraints/places.ts";
 import { isRequired } from "../constraints/safety.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
-import type { Diagnostic } from "../provider/Provider.ts";
+import type { Diagnostic } from "../provider/Reply.ts";
 import { isInputObject, type Input, type InputObject } from "../values/Input.ts";
 import { among } from "./combinators.ts";
 

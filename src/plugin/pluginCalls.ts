@@ -1,4 +1,5 @@
-import type { Diagnostic, Method, ObjectState, ReplyOf, RequestOf, Target } from "../provider/Provider.ts";
+import type { Method, ReplyOf, RequestOf } from "../provider/METHODS.ts";
+import type { Diagnostic, ObjectState, Target } from "../provider/Reply.ts";
 import { escapeKey } from "../values/escapeKey.ts";
 import type { Path } from "../values/Path.ts";
 import { bareType, isDataSource, schemaOf, type ProviderSchema, type ResourceSchema } from "../values/Schema.ts";

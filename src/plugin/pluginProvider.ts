@@ -1,7 +1,8 @@
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
-import { forwardCalls } from "../provider/forwardCalls.ts";
-import { errorsIn, type Method, type Provider, type ReplyOf, type RequestOf } from "../provider/Provider.ts";
+import { forwardCalls, type Method, type ReplyOf, type RequestOf } from "../provider/METHODS.ts";
+import type { Provider } from "../provider/Provider.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
+import { errorsIn } from "../provider/Reply.ts";
 import type { ProviderSchema } from "../values/Schema.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";
 import { MALFORMED, UNAVAILABLE, type StatusError } from "./Channel.ts";
@@ -65,7 +66,6 @@ export function pluginProvider(name: string, connection: Connection, known?: Pro
 
   return {
     ...forwardCalls(call),
-    isolated: true,
     schema,
     usage: connection.usage,
     close: connection.close,

@@ -1,4 +1,4 @@
-import type { Calls, Method, RequestOf } from "./Provider.ts";
+import type { Call } from "./Call.ts";
 
 /** A provider without a backend only computes. */
 const LOCAL_MS = 10_000;
@@ -10,10 +10,8 @@ const PATIENCE_MS = 2000;
 const SLACK = 20;
 
 /** Calls of one kind should take about as long as each other. */
-export function kindOfCall<M extends Method>(method: M, request: RequestOf<M>): string {
-  const { type, prior, planned } = request as Calls["apply"][0];
-  if (method !== "apply") return `${type} ${method}`;
-  return `${type} ${prior === null ? "create" : planned === null ? "delete" : "update"} apply`;
+export function kindOfCall({ type, method, change }: Call): string {
+  return change ? `${type} ${change} apply` : `${type} ${method}`;
 }
 
 /** How long calls may take, from what the user said or else from how long their like have taken. */

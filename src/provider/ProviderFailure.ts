@@ -1,4 +1,5 @@
-import type { Method, ObjectState } from "./Provider.ts";
+import type { Call } from "./Call.ts";
+import type { Reply } from "./Reply.ts";
 
 /**
  * - `crash`: the process died, or in-process code threw.
@@ -15,9 +16,9 @@ export class ProviderFailure extends Error {
   /** The panic or stack trace, if there is one. */
   readonly trace: string;
   /** The call that failed, once the supervisor has seen it. */
-  method?: Method;
+  call?: Call;
   /** What an apply that timed out returned once it was asked to stop. */
-  partial?: ObjectState;
+  partial?: Reply;
 
   constructor(kind: FailureKind, message: string, trace = "") {
     super(message);

@@ -4,7 +4,8 @@ import { toConfig } from "../values/toConfig.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";
 import { configErrors } from "./configErrors.ts";
 import { formatDiagnostics } from "./formatDiagnostics.ts";
-import { errorsIn, type Diagnostic, type Provider, type ProviderSource, type StartOptions } from "./Provider.ts";
+import type { Provider, ProviderSource, StartOptions } from "./Provider.ts";
+import { errorsIn, type Diagnostic } from "./Reply.ts";
 import { schemaErrors } from "./schemaErrors.ts";
 import { Scratch } from "./Scratch.ts";
 

@@ -1,5 +1,5 @@
 import type { Value } from "../values/Value.ts";
-import type { Reply } from "./Provider.ts";
+import type { Reply } from "./Reply.ts";
 
 export interface ProvisionRequest {
   /** The address of the instance that was created. */

@@ -15,7 +15,7 @@ export interface Directories {
   temp: string;
 }
 
-/** Private directories for the processes of one lane. They are made on first use. */
+/** Private directories for the processes of one worker. They are made on first use. */
 export class Scratch {
   #made?: Directories & { root: string; forget: () => void };
 

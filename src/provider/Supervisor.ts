@@ -1,11 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { InputObject } from "../values/Input.ts";
 import { UsageError } from "../values/UsageError.ts";
-import { kindOfCall, type Deadlines } from "./Deadlines.ts";
-import { invoke } from "./forwardCalls.ts";
-import { errorsIn, type Method, type Provider, type ReplyOf, type RequestOf, type StartOptions } from "./Provider.ts";
+import { invoke, type Call } from "./Call.ts";
+import { Deadlines, kindOfCall } from "./Deadlines.ts";
+import type { Provider, StartOptions } from "./Provider.ts";
 import { ProviderFailure } from "./ProviderFailure.ts";
 import type { ProviderManager } from "./ProviderManager.ts";
+import { errorsIn, type Reply } from "./Reply.ts";
 import { watchCall } from "./watchCall.ts";
 
 /** How long an apply that timed out gets, once it is asked to stop, to say what it made. */
@@ -21,8 +21,6 @@ export interface SupervisorOptions extends Omit<StartOptions, "schema"> {
 
 /** Keeps one instance of a provider going: starts it when needed, bounds each call, and replaces it when it fails. */
 export class Supervisor {
-  /** See `Watch.impatient`. */
-  impatient = false;
   readonly #options: SupervisorOptions;
   #instance?: Promise<Provider>;
   /** How many calls the running instance has been given. */
@@ -50,38 +48,40 @@ export class Supervisor {
     }));
   }
 
-  /** Makes a call. Rejects with a `ProviderFailure` if the provider dies, hangs or overloads the machine. */
-  readonly call = async <M extends Method>(method: M, request: RequestOf<M>): Promise<ReplyOf<M>> => {
+  /**
+   * Makes a call. Rejects with a `ProviderFailure` if the provider dies, hangs or overloads the machine. An `impatient`
+   * call is given up once it is far slower than its like.
+   */
+  async call(call: Call, impatient = false): Promise<Reply> {
     const instance = this.start();
     const provider = await instance;
     const { deadlines } = this.#options;
-    const kind = kindOfCall(method, request);
+    const kind = kindOfCall(call);
     const started = performance.now();
-    const call = invoke(provider, method, request);
+    const running = invoke(provider, call);
     this.calls++;
     try {
-      const reply = await watchCall(call, { deadlines, kind, impatient: this.impatient, usage: provider.usage });
-      if (!this.impatient && errorsIn(reply.diagnostics).length === 0)
-        deadlines.note(kind, performance.now() - started);
+      const reply = await watchCall(running, { deadlines, kind, impatient, usage: provider.usage });
+      if (!impatient && errorsIn(reply.diagnostics).length === 0) deadlines.note(kind, performance.now() - started);
       return reply;
     } catch (error) {
       if (!(error instanceof ProviderFailure)) throw error;
-      error.method = method;
-      if (error.kind === "timeout" && method === "apply" && deadlines.backend) {
+      error.call = call;
+      if (error.kind === "timeout" && call.change && deadlines.backend) {
         void provider.stop().catch(() => {});
-        const grace = Math.min(STOP_GRACE_MS, deadlines.timeout(kind));
-        const late = await Promise.race([call.catch(() => undefined), sleep(grace, undefined, { ref: false })]);
-        error.partial = late as ReplyOf<"apply"> | undefined;
+        const grace = new Deadlines(true, Math.min(STOP_GRACE_MS, deadlines.timeout(kind)));
+        error.partial = await watchCall(running, { deadlines: grace, kind, impatient: false }).catch(() => undefined);
       }
       // Another call may have failed with it, and had it replaced already.
       if (this.#instance === instance) await this.close();
       throw error;
     }
-  };
+  }
 
   /** Makes sure that the next call goes to a process that has served no other, as each command of core does. */
   async renew(): Promise<void> {
-    const closing = this.calls > 0 ? this.close() : undefined;
+    if (this.calls === 0) return;
+    const closing = this.close();
     // The old process may hold a lock or a connection that the new one needs.
     if (this.#options.deadlines.backend) await closing;
     await Promise.all([this.start(), closing]);

@@ -2,7 +2,7 @@ import type { Path } from "../values/Path.ts";
 import { nestedAt, type Block } from "../values/Schema.ts";
 import { hasUnknown, type ValueObject } from "../values/Value.ts";
 import { nestedObjects } from "../values/visitAttributes.ts";
-import { errorDiagnostic, type Diagnostic } from "./Provider.ts";
+import { errorDiagnostic, type Diagnostic } from "./Reply.ts";
 
 /** What the schema alone refuses in a config: a missing argument, a computed one, too few or too many blocks. */
 export function configErrors(block: Block, config: ValueObject, path: Path = []): Diagnostic[] {

@@ -1,5 +1,5 @@
 import { formatPath } from "../values/Path.ts";
-import type { Diagnostic } from "./Provider.ts";
+import type { Diagnostic } from "./Reply.ts";
 
 /** Diagnostics as text, one after the other. The provider's words may hold secrets. */
 export function formatDiagnostics(diagnostics: Diagnostic[]): string {

@@ -4,19 +4,20 @@ import { fromStateJson, parseStateJson } from "../values/stateJson.ts";
 import { messageOf } from "../values/UsageError.ts";
 import type { Value } from "../values/Value.ts";
 import { defaultPlan } from "./defaultPlan.ts";
-import { errorDiagnostic, RETURNED, type ProviderCalls, type Reply, type Target } from "./Provider.ts";
+import type { ProviderCalls } from "./METHODS.ts";
 import type { ProviderDefinition, ResourceDefinition } from "./ProviderDefinition.ts";
 import { ProviderFailure } from "./ProviderFailure.ts";
 import { Rejection } from "./Rejection.ts";
+import { errorDiagnostic, RETURNED, type Reply, type Target } from "./Reply.ts";
 
 const NOTHING_CARRIED = { private: "", identity: null };
 
 /** What user code returned, or the partial state and the diagnostic of its `Rejection`. */
-interface Attempt extends Reply {
+interface UserReply extends Reply {
   [RETURNED]: unknown;
 }
 
-async function attempt(run: () => unknown): Promise<Attempt> {
+async function attempt(run: () => unknown): Promise<UserReply> {
   try {
     return { [RETURNED]: await run(), diagnostics: [] };
   } catch (error) {
@@ -41,7 +42,7 @@ export function inProcessCalls(definition: ProviderDefinition, schema: ProviderS
     }
   }
 
-  async function stateFrom(target: Target, run: () => unknown): Promise<Attempt & { state: Value }> {
+  async function stateFrom(target: Target, run: () => unknown): Promise<UserReply & { state: Value }> {
     const result = await attempt(run);
     return { ...result, state: decode(target, result[RETURNED]) };
   }

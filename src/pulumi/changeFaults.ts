@@ -4,13 +4,13 @@ import { equal } from "../values/equal.ts";
 import { valueAt } from "../values/Path.ts";
 import type { ValueObject } from "../values/Value.ts";
 import { alike, changedInputs, isLoss } from "./compare.ts";
-import type { Plan, Resource } from "./Deployment.ts";
+import type { DynamicPlan, DynamicResource } from "./DynamicDeployment.ts";
 
 /** A step that kept an object while its inputs changed. */
-export interface Change {
-  plan: Plan;
-  before: Resource;
-  after: Resource;
+export interface InputChange {
+  plan: DynamicPlan;
+  before: DynamicResource;
+  after: DynamicResource;
   /** The provider has no `update`. */
   defaulted: boolean;
 }
@@ -28,16 +28,14 @@ function placed(places: Difference[], message: string): Violation[] {
 
 const nameOf = ({ path }: Difference): string => String(path[0]);
 
-function missedChange({ plan, before, after }: Change, stale: Difference[]): Fault[] {
+function missedChange({ plan, before, after }: InputChange, stale: Difference[]): Fault[] {
   const changed = changedInputs(before.inputs, after.inputs);
   const sides: Fault["sides"] = ["old input", "new input"];
   if (stale.length === 0) {
     const unseen = changed.filter((one) => !(nameOf(one) in after.outputs) && !alike(one.expected, one.actual));
     const message = "diff reports no change for an input that no output shows. If it matters, return it in the outputs";
     const violations = placed(unseen, "was changed");
-    return unseen.length > 0
-      ? [fault("pulumi-ignored-input", message, { severity: "warning", violations, sides })]
-      : [];
+    return unseen.length > 0 ? [fault("pulumi-ignored-input", message, { violations, sides })] : [];
   }
   const shown = changed.filter((one) => stale.some((other) => nameOf(other) === nameOf(one)));
   const blamed = shown.length > 0 ? shown : changed;
@@ -57,7 +55,7 @@ function missedChange({ plan, before, after }: Change, stale: Difference[]): Fau
 }
 
 /** Compares an object that was updated, or left alone, with one that was created with the same inputs. */
-export function changeFaults(change: Change, [first, old, last]: References): Fault[] {
+export function changeFaults(change: InputChange, [first, old, last]: References): Fault[] {
   const { plan, before, after, defaulted } = change;
   const found = differences(first, after.outputs);
   const stale = found.filter(

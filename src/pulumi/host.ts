@@ -1,11 +1,13 @@
-import { RETURNED } from "../provider/Provider.ts";
+import { errorDiagnostic, RETURNED } from "../provider/Reply.ts";
 import type { Violation } from "../rules/Fault.ts";
 import { unescapeKey } from "../values/escapeKey.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";
 import { isObject, type ValueObject } from "../values/Value.ts";
-import { ARGUMENTS, type DynamicCall, type DynamicMethod, type DynamicReply } from "./DynamicCall.ts";
+import { ARGUMENTS, type DynamicMethod, type DynamicReply, type DynamicRequest } from "./DynamicCall.ts";
 import type { DynamicProvider } from "./DynamicProvider.ts";
 import { fromStruct, PROVIDER_KEY, toStruct } from "./struct.ts";
+
+export type Host = (method: DynamicMethod, request: DynamicRequest) => Promise<DynamicReply>;
 
 type Data = Record<string, unknown>;
 
@@ -25,12 +27,13 @@ function failure(error: unknown): DynamicReply {
   const crash = /^(Type|Reference|Range)Error$/.test(String(name)) && MISTAKE.test(message);
   const outputs = fromStruct(properties ?? {});
   return {
+    diagnostics: [errorDiagnostic(message)],
     error: { kind: crash ? "crash" : "thrown", message, trace: typeof stack === "string" ? stack : undefined },
     ...(typeof id === "string" && id !== "" && { id, outputs: isObject(outputs) ? outputs : {} }),
   };
 }
 
-function toReply(method: DynamicMethod, returned: unknown, news: unknown): DynamicReply {
+function toReply(method: DynamicMethod, returned: unknown, news: unknown): Partial<DynamicReply> {
   if (method === "delete") return {};
   const invalid: Violation[] = [];
   const refuse = (message: string): void => void invalid.push({ path: [], message });
@@ -43,7 +46,11 @@ function toReply(method: DynamicMethod, returned: unknown, news: unknown): Dynam
   if (method === "check") {
     const failures = Array.isArray(result.failures) ? (result.failures as Data[]) : [];
     const reasons = failures.map((one) => [one.property, one.reason].filter(Boolean).join(": "));
-    return { inputs: properties(result.inputs || news), failures: reasons, invalid };
+    return {
+      inputs: properties(result.inputs || news),
+      diagnostics: reasons.map((reason) => errorDiagnostic(reason)),
+      invalid,
+    };
   }
   if (method === "diff") {
     const changes = typeof result.changes === "boolean" ? result.changes : undefined;
@@ -63,7 +70,7 @@ function toReply(method: DynamicMethod, returned: unknown, news: unknown): Dynam
 }
 
 /** Calls a provider as Pulumi's host process does: configured once, with fresh arguments and defaults for what it lacks. */
-export function host(provider: DynamicProvider, settings: Record<string, string | undefined>): DynamicCall {
+export function host(provider: DynamicProvider, settings: Record<string, string | undefined>): Host {
   const get = (key: string): string | undefined => (Object.hasOwn(settings, key) ? settings[key] : undefined);
   const require = (key: string): string => {
     if (get(key) === undefined) throw new Error(`it requires the key "${key}"; give that in the config option`);
@@ -83,7 +90,7 @@ export function host(provider: DynamicProvider, settings: Record<string, string 
     const run = provider[method] as ((...parameters: unknown[]) => unknown) | undefined;
     if (!run) {
       const outputs = method === "read" ? request.props : {};
-      return { absent: true, id: request.id, outputs };
+      return { diagnostics: [], absent: true, id: request.id, outputs };
     }
     const parameters = ARGUMENTS[method].map((name) => {
       if (name === "id") return request.id;
@@ -94,7 +101,7 @@ export function host(provider: DynamicProvider, settings: Record<string, string 
       return data;
     });
     try {
-      return toReply(method, await run.apply(provider, parameters), parameters[1]);
+      return { diagnostics: [], ...toReply(method, await run.apply(provider, parameters), parameters[1]) };
     } catch (error) {
       return failure(error);
     }

@@ -2,11 +2,15 @@ import { fault, type Fault } from "../rules/Fault.ts";
 import { differences } from "../values/differences.ts";
 import { equal } from "../values/equal.ts";
 import { alike, changedInputs, isLoss } from "./compare.ts";
-import type { Plan, Resource } from "./Deployment.ts";
 import type { DynamicReply } from "./DynamicCall.ts";
+import type { DynamicPlan, DynamicResource } from "./DynamicDeployment.ts";
 
 /** The fault of a plan that is not empty, though the program has not changed since `command`. */
-export function perpetualDiff({ action, inputs, diff }: Plan, resource: Resource, command: string): Fault {
+export function unsettledProgram(
+  { action, inputs, diff }: DynamicPlan,
+  resource: DynamicResource,
+  command: string,
+): Fault {
   const checked = action === "replace" && diff.changes ? [] : changedInputs(resource.inputs, inputs);
   // A diff does not say what has changed, except for a replacement. So these are the likely places.
   const unlike = changedInputs(resource.outputs, resource.inputs).filter(({ path: [name] }) =>
@@ -27,7 +31,7 @@ export function perpetualDiff({ action, inputs, diff }: Plan, resource: Resource
 }
 
 /** Judges a refresh of an object that nobody has touched. `diff` is the provider's view of the refreshed outputs. */
-export function refreshFaults(before: Resource, after: Resource, diff: DynamicReply): Fault[] {
+export function refreshFaults(before: DynamicResource, after: DynamicResource, diff: DynamicReply): Fault[] {
   const found = differences(before.outputs, after.outputs);
   const dropped = found.filter((one) => one.path.length === 1 && isLoss(one));
   // A provider that has a diff says for itself what counts as a change.

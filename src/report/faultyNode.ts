@@ -1,6 +1,6 @@
-import type { Finding } from "../check/Report.ts";
 import type { Link } from "../config/Link.ts";
 import { toCase } from "../config/storedCase.ts";
+import type { Finding } from "../engine/Report.ts";
 import { escapeKey } from "../values/escapeKey.ts";
 
 /** The node of its case that a finding is about, and which instance of it. The target is empty if there is none. */

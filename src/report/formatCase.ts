@@ -1,8 +1,8 @@
-import type { Finding } from "../check/Report.ts";
 import type { Case, Step } from "../config/Case.ts";
 import { mapExpressions, type Expression } from "../config/Expression.ts";
 import { hasProvider, nameOf } from "../config/NodeName.ts";
 import { toCase } from "../config/storedCase.ts";
+import type { Finding } from "../engine/Report.ts";
 import { formatInput } from "../values/formatInput.ts";
 import type { Input } from "../values/Input.ts";
 import { atMost } from "./atMost.ts";

@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import type { Detail, Finding } from "../check/Report.ts";
+import type { Detail, Finding } from "../engine/Report.ts";
 import { RULES } from "../rules/RULES.ts";
 import { atMost } from "./atMost.ts";
 import { formatCase } from "./formatCase.ts";

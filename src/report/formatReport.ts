@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import type { BaselineEntry, Finding, Report } from "../check/Report.ts";
+import type { BaselineEntry, Finding, Report } from "../engine/Report.ts";
 import { formatFinding, formatUnknownCreates, indent, printable, type TextOptions } from "./formatFinding.ts";
 import { count, formatResource } from "./formatResource.ts";
 

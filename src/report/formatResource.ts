@@ -1,4 +1,4 @@
-import type { ResourceReport } from "../check/Report.ts";
+import type { ResourceReport } from "../engine/Report.ts";
 import { isDataSource } from "../values/Schema.ts";
 import { atMost } from "./atMost.ts";
 import { indent, printable } from "./formatFinding.ts";

@@ -18,7 +18,7 @@ export interface Fault {
   sides?: [string, string];
   /** Tells faults of one rule and path apart, such as two panics. The same for every occurrence. */
   cause?: string;
-  /** A line from the provider whose gist is part of the cause. */
+  /** A line from the provider whose pattern is part of the cause. */
   words?: string;
   /** The provider's own words: a panic or its diagnostics. */
   detail?: string;
@@ -26,6 +26,8 @@ export interface Fault {
   action?: Action;
   /** Core lets this pass, because the reply asked for the legacy type system. */
   excused?: boolean;
+  /** It takes as long to show as a hang does, whatever its rule. */
+  slow?: boolean;
 }
 
 /** Thrown where core would stop the command. */

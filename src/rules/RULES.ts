@@ -11,6 +11,8 @@ export interface RuleTraits {
   byTrigger?: true;
   /** It says nothing against a provider: the user's own configuration is at fault. */
   ofConfiguration?: true;
+  /** It says that there was no object to judge, and so none to record. */
+  ofNothing?: true;
   /** It names objects that exist now. All of them are shown, and `--accept` leaves it out. */
   listsObjects?: true;
   /** It is about objects that users have already, so it is listed first if it would replace them. */
@@ -51,7 +53,7 @@ export const RULES = {
   "schema-change": rule("The candidate's schema breaks configs that the release takes."),
   "shadow-mismatch": rule("The real side and its twin disagree.", { cliNeeds: "candidate" }),
   "argument-mutation": rule("The provider changed an object that was not its own."),
-  "never-created": rule("No object of the type could be made, so nothing was checked."),
+  "never-created": rule("No object of the type could be made, so nothing was checked.", { ofNothing: true }),
   leak: rule("Objects could not be destroyed.", { listsObjects: true }),
   "stack-error": rule("The configuration cannot be applied as it is written.", {
     ofConfiguration: true,

@@ -1,95 +1,88 @@
-import type { Provider } from "../provider/Provider.ts";
-import type { Provisioner } from "../provider/Provisioner.ts";
-import type { Pair } from "./Pair.ts";
-import { providerPair } from "./providerPair.ts";
-import { provisionerPair } from "./provisionerPair.ts";
+import { callOf, intercept, type Handler } from "../provider/Call.ts";
+import type { Reply, Target } from "../provider/Reply.ts";
+import { cached } from "../values/cached.ts";
+import { CallLog } from "./CallLog.ts";
+import { liveTwin, type TwinListener } from "./liveTwin.ts";
+import { MutationWatch } from "./MutationWatch.ts";
 import type { Mutation, ShadowError } from "./ShadowError.ts";
 
-/** Where a walk gets its providers and provisioners. `id` tells instances of one `type` apart. */
-export interface Components {
-  provider(type: string, id: string): Promise<Provider>;
-  provisioner(type: string, id: string): Promise<Provisioner>;
+/** A `candidate` is the next build of the provider of that name. */
+export type ComponentKind = "provider" | "candidate" | "provisioner";
+
+/** Something that answers calls. */
+export interface Component {
+  handler: Handler;
+  /** It runs in another process, and so cannot change the objects that it is given. */
+  isolated: boolean;
+  /** A second instance, to be its live twin. */
+  twin?: Handler;
 }
 
-/** One component's pair, which only the real face can bring about. */
-interface Slot<T> {
-  type: string;
-  pair: Promise<Pair<T>>;
-  /** Set until the real face has asked. */
-  waiting?: { resolve(pair: Promise<Pair<T>>): void; reject(error: Error): void };
+/** Where a walk gets all that it calls. */
+export interface Components {
+  handler(kind: ComponentKind, name: string): Handler;
+  /** Runs what is no call, such as a user's hook. Its result is plain data, which the shadow gets in its place. */
+  outside<T>(subject: Target, run: () => T | Promise<T>): Promise<T>;
 }
 
 /**
- * Gives a real walk and a shadow walk the two sides of the same pairs. Only the real face starts anything: the shadow
- * face waits for it, and what the shadow alone asks for is a shadow error. Whoever gave `actual` closes what it starts.
+ * Gives a real walk and a shadow walk their two sides of every component. Only the real side starts or runs anything:
+ * the shadow's calls are answered from the log. Whoever gave `actual` closes what it starts.
  */
 export class ComponentFactory {
   readonly real: Components;
   readonly shadow: Components;
-  readonly #slots = new Map<string, Slot<unknown>>();
-  readonly #pairs: Pair<unknown>[] = [];
+  readonly #logs = new Map<string, CallLog>();
+  readonly #watch = new MutationWatch();
   readonly #errors: ShadowError[] = [];
   #closed = false;
 
-  constructor(actual: Components) {
-    const face = (side: "real" | "shadow"): Components => ({
-      provider: (type, id) =>
-        this.#get(side, `provider ${id}`, type, async () => {
-          const provider = await actual.provider(type, id);
-          return providerPair(provider, await provider.schema());
-        }),
-      provisioner: (type, id) =>
-        this.#get(side, `provisioner ${id}`, type, async () => provisionerPair(await actual.provisioner(type, id))),
-    });
-    this.real = face("real");
-    this.shadow = face("shadow");
+  constructor(actual: (kind: ComponentKind, name: string) => Component, onMask: TwinListener["onMask"]) {
+    const handlers = new Map<string, Handler>();
+    const make = (kind: ComponentKind, name: string): Handler => {
+      const { handler, isolated, twin } = actual(kind, name);
+      const watch = isolated ? [] : [this.#watch.intercept];
+      const live = twin ? [liveTwin(intercept(twin, watch), { onError: (one) => this.#errors.push(one), onMask })] : [];
+      const logged = intercept(handler, [this.#log(`${kind} ${name}`).intercept, ...live, ...watch]);
+      return (call) => (this.#closed ? handler(call) : logged(call));
+    };
+    const outside =
+      (side: "real" | "shadow"): Components["outside"] =>
+      async (subject, run) => {
+        const [log, call] = [this.#log("outside"), callOf("a hook", {}, {}, subject)];
+        const hook = async (): Promise<Reply> => ({ diagnostics: [], ...{ result: await run() } });
+        const reply = await (side === "real" ? log.intercept(call, hook) : log.replay(call));
+        return (reply as Reply & { result: never }).result;
+      };
+    this.real = {
+      handler: (kind, name) => cached(handlers, `${kind} ${name}`, () => make(kind, name)),
+      outside: outside("real"),
+    };
+    this.shadow = { handler: (kind, name) => this.#log(`${kind} ${name}`).replay, outside: outside("shadow") };
   }
 
-  /** Says that the real walk is done. Throws if called twice. */
+  /** Says that the real walk is done. Its later calls, those of cleanup, have no twin. Throws if called twice. */
   close(): void {
     if (this.#closed) throw new Error("the component factory is closed already");
     this.#closed = true;
-    for (const pair of this.#pairs) pair.close();
-    for (const [key, slot] of this.#slots) this.#abandon(key, slot);
+    for (const log of this.#logs.values()) log.close();
   }
 
-  /** The shadow errors of every pair, in the order of their making. Throws before `close`. */
+  /** Where the live twins, and then the shadow walk, disagreed with the real side. Throws before `close`. */
   errors(): ShadowError[] {
     if (!this.#closed) throw new Error("shadow errors can be read only after close");
-    return [...this.#errors, ...this.#pairs.flatMap((pair) => pair.errors())];
+    return [...this.#errors, ...[...this.#logs.values()].flatMap((log) => log.errors())];
   }
 
   mutations(): Mutation[] {
-    return this.#pairs.flatMap((pair) => pair.mutations());
+    return this.#watch.mutations();
   }
 
-  async #get<T>(side: "real" | "shadow", key: string, type: string, make: () => Promise<Pair<T>>): Promise<T> {
-    let slot = this.#slots.get(key) as Slot<T> | undefined;
-    if (!slot) {
-      let waiting: Slot<T>["waiting"];
-      const pair = new Promise<Pair<T>>((resolve, reject) => (waiting = { resolve, reject }));
-      this.#slots.set(key, (slot = { type, pair, waiting }));
-    }
-    if (slot.type !== type) throw new Error(`${key} is of type "${slot.type}", and cannot also be of type "${type}"`);
-    const { pair, waiting } = slot;
-    if (side === "real" && waiting) {
-      slot.waiting = undefined;
-      waiting.resolve(make().then((made) => this.#keep(made)));
-    } else if (this.#closed) this.#abandon(key, slot);
-    return (await pair)[side];
-  }
-
-  #keep<T>(pair: Pair<T>): Pair<T> {
-    if (this.#closed) pair.close();
-    this.#pairs.push(pair);
-    return pair;
-  }
-
-  #abandon(key: string, slot: Slot<unknown>): void {
-    if (!slot.waiting) return;
-    const message = `only the shadow asked for ${key}`;
-    this.#errors.push({ method: "start", address: key, message, field: "type", path: [], actual: slot.type });
-    this.#slots.delete(key);
-    slot.waiting.reject(new Error(message));
+  #log(key: string): CallLog {
+    return cached(this.#logs, key, () => {
+      const log = new CallLog();
+      if (this.#closed) log.close();
+      return log;
+    });
   }
 }

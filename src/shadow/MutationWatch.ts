@@ -1,18 +1,11 @@
-import { RETURNED } from "../provider/Provider.ts";
+import type { Call, Interceptor } from "../provider/Call.ts";
+import { RETURNED, type Reply } from "../provider/Reply.ts";
 import { copy } from "../values/copy.ts";
 import { equal } from "../values/equal.ts";
-import type { Type } from "../values/Type.ts";
-import { fieldDifferences, type Mutation } from "./ShadowError.ts";
+import { fieldDifferences, placeOfCall, type Mutation } from "./ShadowError.ts";
 
-export interface CallInfo {
-  method: string;
-  address: string;
-  /** The type of the resource's values, which makes paths more exact. */
-  type?: Type;
-}
-
-interface Held {
-  call: CallInfo;
+interface Watched {
+  call: Call;
   /** The objects that the provider has, and our copy of them. */
   live: object;
   snapshot: object;
@@ -20,36 +13,36 @@ interface Held {
 
 /** Finds changes that in-process code makes to what it is given, or later to what it was given or returned. */
 export class MutationWatch {
-  readonly #held: Held[] = [];
+  readonly #watched: Watched[] = [];
   readonly #found: Mutation[] = [];
 
-  /** Calls `invoke` with a copy of `snapshot`, which nobody may change. Resolves to the provider's own reply. */
-  async call<Q extends object, R>(call: CallInfo, snapshot: Q, invoke: (request: Q) => Promise<R>): Promise<R> {
-    const given: Held = { call, live: copy(snapshot), snapshot };
-    let reply: R;
+  /** The caller and the provider share no object. */
+  readonly intercept: Interceptor = async (call, next) => {
+    const given: Watched = { call, live: copy(call.request), snapshot: copy(call.request) };
+    let reply: Reply;
     try {
-      reply = await invoke(given.live as Q);
+      reply = await next({ ...call, request: given.live });
     } finally {
       this.#compare(given, "during");
-      this.#held.push(given);
+      this.#watched.push(given);
     }
-    const live = { result: typeof reply === "object" && reply !== null && RETURNED in reply ? reply[RETURNED] : reply };
-    this.#held.push({ call, live, snapshot: copy(live) });
-    return reply;
-  }
+    const live = { result: RETURNED in reply ? reply[RETURNED] : reply };
+    this.#watched.push({ call, live, snapshot: copy(live) });
+    return copy(reply);
+  };
 
   /** Every mutation up to now, each once. */
   mutations(): Mutation[] {
-    for (const held of this.#held) this.#compare(held, "later");
+    for (const watched of this.#watched) this.#compare(watched, "later");
     return [...this.#found];
   }
 
-  #compare(held: Held, when: Mutation["when"]): void {
-    if (equal(held.snapshot, held.live)) return;
+  #compare(watched: Watched, when: Mutation["when"]): void {
+    const { call, live, snapshot } = watched;
+    if (equal(snapshot, live)) return;
     // Copy against copy, since a copy has lost the prototypes that user code may have used.
-    const now = copy(held.live);
-    const { method, address, type } = held.call;
-    for (const one of fieldDifferences(held.snapshot, now, type)) this.#found.push({ method, address, when, ...one });
-    held.snapshot = now;
+    watched.snapshot = copy(live);
+    for (const one of fieldDifferences(snapshot, watched.snapshot, call.block?.type))
+      this.#found.push({ ...placeOfCall(call), when, ...one });
   }
 }

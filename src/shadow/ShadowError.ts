@@ -1,3 +1,5 @@
+import type { Call } from "../provider/Call.ts";
+import type { Target } from "../provider/Reply.ts";
 import { differences, type Difference } from "../values/differences.ts";
 import { equal } from "../values/equal.ts";
 import type { Type } from "../values/Type.ts";
@@ -9,18 +11,21 @@ export interface FieldDifference extends Difference {
 }
 
 /** A disagreement between the sides. `expected` is the real side's value and `actual` the shadow's. */
-export interface ShadowError extends FieldDifference {
+export interface ShadowError extends FieldDifference, Target {
   method: string;
-  address: string;
   message: string;
 }
 
 /** A change that a provider made to an object that was not its own. `expected` is the value before. */
-export interface Mutation extends FieldDifference {
+export interface Mutation extends FieldDifference, Target {
   method: string;
-  address: string;
   /** Whether it happened while the call ran, or later to something that the provider kept. */
   when: "during" | "later";
+}
+
+/** What a shadow error or a mutation says of its call. */
+export function placeOfCall({ method, type, address }: Call): Target & { method: string } {
+  return { method, type, address };
 }
 
 const VALUE_FIELDS = new Set(["config", "prior", "proposed", "planned", "state", "result"]);

@@ -1,19 +1,7 @@
 // Every string is a legal map key in Terraform, but `__proto__` and `constructor` mislead rfdc and fast-deep-equal,
 // the rest of Object.prototype misleads lookups, and our own markers would be ambiguous. Such keys gain a `$`.
 const INHERITED = new Set(Object.getOwnPropertyNames(Object.prototype));
-const MARKERS = new Set([
-  "unknown",
-  "number",
-  "type",
-  "value",
-  "variable",
-  "ref",
-  "concat",
-  "hcl",
-  "dynamic",
-  "file",
-  "path",
-]);
+const MARKERS = new Set(["unknown", "number", "type", "value", "variable", "ref"]);
 
 function dollars(key: string): number {
   let count = 0;

@@ -2,16 +2,16 @@ import { compareNumbers, numberText } from "./numbers.ts";
 import { hasUnknown, isNumber, isTyped, isUnknown, type Value } from "./Value.ts";
 
 /** Text that is the same for two values of one type exactly when they are identical. */
-export function fingerprint(value: Value): string {
+export function canonicalText(value: Value): string {
   if (value === null) return "~";
   if (typeof value === "boolean") return value ? "T" : "F";
   if (typeof value === "string") return JSON.stringify(value);
   if (isNumber(value)) return numberText(value);
   if (isUnknown(value)) return "?";
-  if (isTyped(value)) return fingerprint(value.$value);
-  if (Array.isArray(value)) return `[${value.map((element) => `${fingerprint(element)};`).join("")}]`;
+  if (isTyped(value)) return canonicalText(value.$value);
+  if (Array.isArray(value)) return `[${value.map((element) => `${canonicalText(element)};`).join("")}]`;
   const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${fingerprint(value[key] as Value)};`).join("")}}`;
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonicalText(value[key] as Value)};`).join("")}}`;
 }
 
 interface Keyed {
@@ -32,7 +32,7 @@ function order(a: Keyed, b: Keyed): number {
 export function makeSet(elements: Value[]): Value[] {
   if (elements.length < 2) return elements;
   const sorted = elements
-    .map((value): Keyed => ({ value, key: typeof value === "string" ? value : fingerprint(value) }))
+    .map((value): Keyed => ({ value, key: typeof value === "string" ? value : canonicalText(value) }))
     .sort(order);
   return sorted
     .filter((entry, index) => index === 0 || order(sorted[index - 1] as Keyed, entry) !== 0 || hasUnknown(entry.value))

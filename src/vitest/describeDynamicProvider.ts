@@ -1,7 +1,7 @@
 import { describe } from "vitest";
-import { randomSeed } from "../check/prepare.ts";
-import { checkDynamicProvider } from "../check/pulumi/checkDynamicProvider.ts";
-import type { DynamicOptions } from "../check/pulumi/DynamicOptions.ts";
+import { randomSeed } from "../engine/prepare.ts";
+import { checkDynamicProvider } from "../engine/pulumi/checkDynamicProvider.ts";
+import type { DynamicOptions } from "../engine/pulumi/DynamicOptions.ts";
 import { shellQuote } from "../report/shellQuote.ts";
 import { ownPart } from "./parts.ts";
 import { callSite, reportTest, seedFromEnvironment, type TestOptions } from "./reportTest.ts";

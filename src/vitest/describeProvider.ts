@@ -1,10 +1,12 @@
 import { describe } from "vitest";
-import type { CheckOptions } from "../check/CheckOptions.ts";
-import { checkPrepared, typesBySide } from "../check/checkProvider.ts";
-import { defaultRuns } from "../check/generation.ts";
-import { Harness } from "../check/Harness.ts";
-import { prepare } from "../check/prepare.ts";
+import type { CheckOptions } from "../engine/CheckOptions.ts";
+import { checkPrepared, typesBySide } from "../engine/checkProvider.ts";
+import { defaultRuns } from "../engine/generation.ts";
+import { prepare } from "../engine/prepare.ts";
+import { typeOfCase } from "../engine/typesToCheck.ts";
 import { shellQuote } from "../report/shellQuote.ts";
+import { Harness } from "../runtime/Harness.ts";
+import { groupBy } from "../values/groupBy.ts";
 import { ownPart } from "./parts.ts";
 import { callSite, reportTest, seedFromEnvironment, type TestOptions } from "./reportTest.ts";
 
@@ -19,7 +21,11 @@ export function describeProvider(name: string, { testTimeout, ...given }: CheckO
   describe(name, async () => {
     const prepared = await prepare({ ...given, seed: seedFromEnvironment() ?? given.seed });
     const { options } = prepared;
-    const types = [...new Set((await Harness.run(options, (harness) => typesBySide(harness, prepared))).flat())];
+    const selected = new Set((await Harness.run(options, (harness) => typesBySide(harness, prepared))).flat());
+    // A case with several types belongs to one test.
+    const cases = groupBy(prepared.cases, ({ sequence }) => typeOfCase(sequence, selected));
+    const isRecorded = [options.provider].flat().some(({ kind }) => kind === "recording");
+    const types = [...selected].filter((type) => !options.cases || isRecorded || cases.has(type));
     const shared = {
       runs: options.runs ?? (options.validateOnly && !options.cases ? defaultRuns(types.length, true) : undefined),
       timeBudget: options.timeBudget && options.timeBudget / types.length,
@@ -31,6 +37,7 @@ export function describeProvider(name: string, { testTimeout, ...given }: CheckO
       reportTest(type, { testTimeout, site, rerun }, (signal) =>
         checkPrepared({
           ...prepared,
+          cases: cases.get(type) ?? [],
           options: {
             ...options,
             ...shared,

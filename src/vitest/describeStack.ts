@@ -1,7 +1,7 @@
 import { describe } from "vitest";
-import { randomSeed } from "../check/prepare.ts";
-import { checkStack } from "../check/stack/checkStack.ts";
-import type { StackOptions } from "../check/stack/StackOptions.ts";
+import { randomSeed } from "../engine/prepare.ts";
+import { checkStack } from "../engine/stack/checkStack.ts";
+import type { StackOptions } from "../engine/stack/StackOptions.ts";
 import { shellQuote } from "../report/shellQuote.ts";
 import { ownPart } from "./parts.ts";
 import { callSite, reportTest, seedFromEnvironment, type TestOptions } from "./reportTest.ts";

@@ -1,5 +1,5 @@
 import { test, type TestContext } from "vitest";
-import type { Report } from "../check/Report.ts";
+import type { Report } from "../engine/Report.ts";
 import { formatFinding, type TextOptions } from "../report/formatFinding.ts";
 import { formatEntry } from "../report/formatReport.ts";
 import { formatResource } from "../report/formatResource.ts";

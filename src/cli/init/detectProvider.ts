@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
-import { Harness } from "../../check/Harness.ts";
 import { readText } from "../../files/readText.ts";
 import { executablesIn, isFile, namesIn } from "../../plugin/locate/executablesIn.ts";
 import { plugin } from "../../plugin/plugin.ts";
 import { providerTypeOf } from "../../plugin/pluginEnvironment.ts";
+import { Harness } from "../../runtime/Harness.ts";
 import type { ProviderSchema } from "../../values/Schema.ts";
 import { messageOf, UsageError } from "../../values/UsageError.ts";
 

@@ -1,4 +1,4 @@
-import { takesConfig } from "../../check/Harness.ts";
+import { takesConfig } from "../../runtime/Harness.ts";
 import { isDataSource, typeNames } from "../../values/Schema.ts";
 import type { Detected } from "./detectProvider.ts";
 

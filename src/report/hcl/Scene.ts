@@ -1,4 +1,3 @@
-import type { Finding, Report } from "../../check/Report.ts";
 import { nodesOf, type Case } from "../../config/Case.ts";
 import type { Configuration } from "../../config/Configuration.ts";
 import { flatNames } from "../../config/hcl/write/flatNames.ts";
@@ -9,6 +8,7 @@ import type { Link } from "../../config/Link.ts";
 import { hasProvider, nameOf } from "../../config/NodeName.ts";
 import { toCase } from "../../config/storedCase.ts";
 import { expandUnique, uniquePrefix } from "../../config/unique.ts";
+import type { Finding, Report } from "../../engine/Report.ts";
 import { RULES } from "../../rules/RULES.ts";
 import type { Input } from "../../values/Input.ts";
 import { makeBlock, schemaOf } from "../../values/Schema.ts";

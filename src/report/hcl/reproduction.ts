@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import type { Finding, ProviderInfo, Report } from "../../check/Report.ts";
 import { fileOf, hclBlock, objectOf, quote, type Assignment } from "../../config/hcl/syntax.ts";
 import { configBlock } from "../../config/hcl/write/configBlock.ts";
+import type { Finding, ProviderInfo, Report } from "../../engine/Report.ts";
 import { runScript, stepFile } from "./runScript.ts";
 import { sceneOf, type Scene } from "./Scene.ts";
 import { stepsHcl } from "./stepsHcl.ts";

@@ -1,7 +1,7 @@
-import type { Finding, ProviderInfo, Report } from "../../check/Report.ts";
 import type { Node } from "../../config/Configuration.ts";
 import { freeName } from "../../config/hcl/write/freeName.ts";
 import { nameOf } from "../../config/NodeName.ts";
+import type { Finding, ProviderInfo, Report } from "../../engine/Report.ts";
 import { bareType, schemaOf, type ProviderSchema } from "../../values/Schema.ts";
 
 /** A provider of a reproduction. Each alias is one of its own, since it may have another executable. */

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { Finding, Report } from "../../check/Report.ts";
+import type { Finding, Report } from "../../engine/Report.ts";
 import { messageOf, UsageError } from "../../values/UsageError.ts";
 import { reproduction } from "./reproduction.ts";
 

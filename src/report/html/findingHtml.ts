@@ -1,6 +1,6 @@
-import type { Detail, Finding, Report } from "../../check/Report.ts";
 import { nodesOf } from "../../config/Case.ts";
 import { toCase } from "../../config/storedCase.ts";
+import type { Detail, Finding, Report } from "../../engine/Report.ts";
 import { RULES } from "../../rules/RULES.ts";
 import { formatCase } from "../formatCase.ts";
 import { printable, type TextOptions } from "../formatFinding.ts";

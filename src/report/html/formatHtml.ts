@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Finding, Report } from "../../check/Report.ts";
+import type { Finding, Report } from "../../engine/Report.ts";
 import { printable, type TextOptions } from "../formatFinding.ts";
 import { formatEntry, sequencesRun } from "../formatReport.ts";
 import { count } from "../formatResource.ts";

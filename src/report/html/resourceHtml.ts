@@ -1,4 +1,4 @@
-import type { ResourceReport } from "../../check/Report.ts";
+import type { ResourceReport } from "../../engine/Report.ts";
 import type { Transition } from "../../generate/Coverage.ts";
 import { printable } from "../formatFinding.ts";
 import { count, formatResource } from "../formatResource.ts";

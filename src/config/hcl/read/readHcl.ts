@@ -1,7 +1,6 @@
 import { UsageError } from "../../../values/UsageError.ts";
 import type { Configuration, Node, Places, ProviderDeclaration } from "../../Configuration.ts";
 import { dependencyOrder } from "../../dependencyOrder.ts";
-import { loadHclParser } from "./loadHclParser.ts";
 import { BodyReader } from "./module/BodyReader.ts";
 import { declarationsOf, inFile, type TopBlock } from "./module/declarationsOf.ts";
 import { Names } from "./module/Names.ts";
@@ -9,6 +8,7 @@ import { readOutput, readResource } from "./module/readNode.ts";
 import { providerName, readProviderConfig, readSources } from "./module/readProvider.ts";
 import { readVariable } from "./module/readVariable.ts";
 import { addressOf } from "./syntax/addressOf.ts";
+import { loadHclParser } from "./syntax/hclParser.ts";
 import { referencesOf } from "./syntax/Term.ts";
 
 export interface ReadHclOptions {
@@ -37,10 +37,8 @@ function orderLocals(locals: TopBlock[]): TopBlock[] {
     const references = referencesOf(local.attributes.get("value")!.term);
     return { ...local, dependencies: references.flatMap((reference) => addressOf(reference)?.[0] ?? []) };
   });
-  return dependencyOrder(dependants, {
-    onCycle([first]) {
-      throw new UsageError(`${first!.file}:${first!.line}: ${first!.address} depends on itself`);
-    },
+  return dependencyOrder(dependants, ([first]) => {
+    throw new UsageError(`${first!.file}:${first!.line}: ${first!.address} depends on itself`);
   });
 }
 

@@ -1,7 +1,7 @@
 import { commonType } from "../../../../values/concrete.ts";
 import { equal } from "../../../../values/equal.ts";
 import { escapeKey, unescapeKey } from "../../../../values/escapeKey.ts";
-import { fingerprint } from "../../../../values/makeSet.ts";
+import { canonicalText } from "../../../../values/makeSet.ts";
 import type { Type } from "../../../../values/Type.ts";
 import { hasUnknown, isUnknown, members, type Typed, type Value, type ValueObject } from "../../../../values/Value.ts";
 import { ValueError } from "../../../../values/ValueError.ts";
@@ -143,7 +143,7 @@ function one([list]: Typed[]): Typed {
 }
 
 function distinct([list]: Typed[]): Typed {
-  const unique = new Map(members(list!.$value).map((value) => [fingerprint(value), value]));
+  const unique = new Map(members(list!.$value).map((value) => [canonicalText(value), value]));
   return { $type: list!.$type, $value: [...unique.values()] };
 }
 

@@ -1,15 +1,16 @@
 import { escapeKey, unescapeKey } from "../../../../values/escapeKey.ts";
 import type { Input } from "../../../../values/Input.ts";
 import { stepKey } from "../../../../values/Path.ts";
+import { expressionOf, expressionsIn } from "../../../Expression.ts";
 import { isSelector } from "../../../parseAddress.ts";
 import { typedToInput } from "../evaluation/typed.ts";
 import { addressOf } from "../syntax/addressOf.ts";
 import { limitSource } from "../syntax/parseTree.ts";
-import { printTerm } from "./printTerm.ts";
 import { textOfTerm, visitTerms, type Access, type ReferenceTerm, type Term } from "../syntax/Term.ts";
 import { toPathStep } from "../toPathStep.ts";
 import { fold } from "./fold.ts";
 import type { Names, Site } from "./Names.ts";
+import { printTerm } from "./printTerm.ts";
 
 /** Steps as `parseAddress` reads them, if they are all fixed. Only the first may select instances. */
 export function addressText(start: string, steps: Access[], hasInstances = false): string | undefined {
@@ -44,10 +45,13 @@ function plainReference(term: ReferenceTerm, names: Names, site: Site): Input | 
 export function termToInput(resolved: Term, names: Names, site: Site): Input {
   const { budget } = names;
   const term = fold(resolved, budget);
-  if (term.kind === "literal") return typedToInput(budget.visit(term.value));
+  // A key such as "$concat" would be taken for an expression, so what has one stays as source text.
+  const literal = term.kind === "literal" ? typedToInput(budget.visit(term.value)) : undefined;
+  if (literal !== undefined && expressionsIn(literal).length === 0) return literal;
+  const isPlainKey = (key?: string): boolean => key !== undefined && !expressionOf({ [escapeKey(key)]: null }, []);
   const inner = (part: Term): Input => termToInput(part, names, site);
   if (term.kind === "tuple") return term.operands.map(inner);
-  if (term.kind === "object" && term.entries.every(([key]) => textOfTerm(key) !== undefined))
+  if (term.kind === "object" && term.entries.every(([key]) => isPlainKey(textOfTerm(key))))
     return Object.fromEntries(term.entries.map(([key, value]) => [escapeKey(textOfTerm(key)!), inner(value)]));
   const plain = term.kind === "reference" ? plainReference(term, names, site) : undefined;
   if (plain) return plain;

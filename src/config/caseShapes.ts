@@ -1,0 +1,98 @@
+import * as v from "valibot";
+import { isInputObject, markerOf, type Input, type InputObject } from "../values/Input.ts";
+import type { Case } from "./Case.ts";
+import { countShape } from "./manifests/Manifest.ts";
+import { isSelector, parseAddress } from "./parseAddress.ts";
+import type { ResourceCase } from "./ResourceCase.ts";
+import type { StackCase } from "./StackCase.ts";
+
+export const MAX_STEPS = 10_000;
+
+const config = v.custom<InputObject>(isInputObject, "expected an object of attributes");
+const anyInput = v.optional(v.custom<Input>(() => true));
+const id = v.optional(
+  v.custom<Input>((given) => typeof given === "string" || markerOf(given) !== undefined, "expected a string"),
+);
+const flag = v.optional(v.boolean());
+const text = v.optional(v.string());
+const texts = v.optional(v.array(v.string()));
+const paths = v.array(
+  v.pipe(
+    v.string(),
+    v.check((path) => parseAddress(path)?.some(isSelector) === false, "expected an attribute path"),
+  ),
+);
+const address = v.pipe(v.string(), v.regex(/^[^.]+(\.[^.]+)+$/, "expected an address such as TYPE.NAME"));
+
+const plainStep = v.strictObject({ op: v.picklist(["refresh", "handover", "destroy"]) });
+const importEntries = { op: v.literal("import"), id, config: v.optional(config) };
+const driftEntries = { op: v.literal("drift"), hook: v.string() };
+const changes = {
+  remove: texts,
+  count: v.optional(v.record(v.string(), countShape)),
+  config: v.optional(v.record(v.string(), config)),
+};
+
+function stepsOf<T>(step: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, T[]> {
+  return v.pipe(
+    v.array(step),
+    v.minLength(1, "a case needs at least one step"),
+    v.maxLength(MAX_STEPS, `a case may have at most ${MAX_STEPS} steps`),
+  );
+}
+
+const configuration = v.record(
+  address,
+  v.strictObject({
+    config,
+    provider: text,
+    count: anyInput,
+    forEach: anyInput,
+    dependsOn: texts,
+    createBeforeDestroy: flag,
+    ignoreChanges: v.optional(v.union([paths, v.literal("all")])),
+    replaceTriggeredBy: texts,
+    expect: v.optional(config),
+    provisioners: v.optional(v.array(v.strictObject({ type: v.string(), config }))),
+    sensitive: flag,
+  }),
+);
+
+export const resourceCaseShape: v.GenericSchema<unknown, ResourceCase> = v.strictObject({
+  format: v.literal(1),
+  resource: v.string(),
+  steps: stepsOf(
+    v.variant("op", [
+      v.strictObject({ op: v.literal("apply"), config, createBeforeDestroy: flag }),
+      v.strictObject({ op: v.literal("read"), config }),
+      v.strictObject(importEntries),
+      v.strictObject(driftEntries),
+      plainStep,
+    ]),
+  ),
+});
+
+export const stackCaseShape: v.GenericSchema<unknown, StackCase> = v.strictObject({
+  format: v.literal(1),
+  steps: stepsOf(v.strictObject(changes)),
+});
+
+export const caseShape: v.GenericSchema<unknown, Case> = v.strictObject({
+  format: v.literal(2),
+  providers: v.optional(v.record(v.string(), v.strictObject({ source: text, config: v.optional(config) }))),
+  configuration,
+  focus: text,
+  steps: stepsOf(
+    v.variant("op", [
+      v.strictObject({
+        op: v.literal("apply"),
+        ...changes,
+        nodes: v.optional(configuration),
+        createBeforeDestroy: flag,
+      }),
+      v.strictObject({ ...importEntries, address: text }),
+      v.strictObject({ ...driftEntries, address: text }),
+      plainStep,
+    ]),
+  ),
+});

@@ -1,0 +1,35 @@
+import { equal } from "../values/equal.ts";
+import { mapLeaves, markerOf, type Input, type InputObject } from "../values/Input.ts";
+import { mapStepInputs, type Case, type Step } from "./Case.ts";
+import type { Configuration } from "./Configuration.ts";
+import { wholeReference } from "./manifests/wholeReference.ts";
+import { toCase, toStoredCase } from "./storedCase.ts";
+
+/** An input whose references into a fixture have whole addresses. Throws `UsageError` if one leads nowhere. */
+export function referringTo(parents: Configuration, input: Input): Input {
+  return mapLeaves(input, (leaf) =>
+    markerOf(leaf) === "$ref" ? { $ref: wholeReference(parents, String((leaf as InputObject).$ref)) } : leaf,
+  );
+}
+
+/** The case with a fixture's nodes in it. Where it has the same node itself, that is the fixture's. */
+export function withParents(sequence: Case, parents: Configuration): Case {
+  const short = toStoredCase(sequence);
+  if (short.format === 1) return mapStepInputs(toCase(short, parents), (input) => referringTo(parents, input));
+  const own = Object.entries(sequence.configuration).filter(([address, node]) => !equal(node, parents[address]));
+  return { ...sequence, configuration: { ...parents, ...Object.fromEntries(own) } };
+}
+
+/**
+ * A case that ran on a fixture as one that needs none: it applies the parents first, and its destroys leave them.
+ * `shift` is how far its steps have moved.
+ */
+export function standingAlone(sequence: Case, parents: Configuration): { sequence: Case; shift: number } {
+  const remove = Object.keys(sequence.configuration).filter(
+    (address) => sequence.configuration[address] !== parents[address],
+  );
+  const bare: Step = { op: "apply", remove };
+  const steps = sequence.steps.map((step) => (step.op === "destroy" ? bare : step));
+  const shift = equal(steps[0], bare) || remove.length === Object.keys(sequence.configuration).length ? 0 : 1;
+  return { sequence: shift > 0 ? { ...sequence, steps: [bare, ...steps] } : sequence, shift };
+}

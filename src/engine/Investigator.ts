@@ -1,0 +1,227 @@
+import type { Case } from "../config/Case.ts";
+import type { CaseSource } from "../generate/CaseSource.ts";
+import { isCostly } from "../generate/costly.ts";
+import { triggersOf } from "../generate/triggersOf.ts";
+import { RULES } from "../rules/RULES.ts";
+import { cached } from "../values/cached.ts";
+import { keysOf } from "./fingerprints.ts";
+import { RESHRINKS, SHRINK, SHRINK_HANG } from "./generation.ts";
+import type { Runner } from "./Runner.ts";
+import type { RunMode, RunResult, Sighting } from "./RunResult.ts";
+import { shrink, type ShrinkAttempt } from "./shrink.ts";
+
+/** How often a finding that did not repeat at once is run in all, to give its rate. */
+const RERUNS = 5;
+const CONFIRM: RunMode = { fresh: true, alone: true };
+
+/** The case without the steps after the one that shows the fault. */
+function upTo(sequence: Case, step: number): Case {
+  return { ...sequence, steps: sequence.steps.slice(0, step + 1) };
+}
+
+function causeOf({ rule, cause }: Sighting, sequence: Case): string | undefined {
+  const [trigger] = RULES[rule].byTrigger ? triggersOf(sequence) : [];
+  return cause ?? (trigger && `with ${trigger}`);
+}
+
+/** Turns the sightings of one loop into findings: each distinct one once, confirmed and shrunk. */
+export class Investigator {
+  readonly findings: (Sighting & { case: Case })[] = [];
+  /** Set once the provider has shown that it answers otherwise when its processes are reused. */
+  needsFresh = false;
+  readonly #runner: Runner;
+  readonly #overtime: () => boolean;
+  readonly #known = new Map<string, Sighting | "reuse">();
+  /** By its number of steps, the first rerun of the case that is being examined, which serves all of its sightings. */
+  readonly #confirmations = new Map<number, Promise<RunResult>>();
+  readonly #reshrinks = new Map<Sighting, number>();
+
+  constructor(runner: Runner, overtime: () => boolean) {
+    this.#runner = runner;
+    this.#overtime = overtime;
+  }
+
+  /**
+   * Looks into everything new in a run. Only what the `source` can shrink is shrunk. A sighting that `isFinal` is
+   * reported from its one run.
+   */
+  async examine(run: RunResult, source: CaseSource, isFinal?: (sighting: Sighting) => boolean): Promise<void> {
+    const counted = new Set<Sighting>();
+    this.#confirmations.clear();
+    for (const sighting of run.sightings) {
+      const key = keysOf(sighting).find((one) => this.#isNew(one, run.fresh));
+      if (key === undefined) await this.#seenAgain(run, sighting, counted, source);
+      else counted.add(await this.#investigate(run, sighting, key, source, isFinal?.(sighting)));
+    }
+    if (run.slowStep !== undefined) source.avoid?.(upTo(run.sequence, run.slowStep), true);
+  }
+
+  /** What only looked flaky gets a few more chances, since another sequence may show it for certain. */
+  #isNew(key: string, fresh: boolean): boolean {
+    const known = this.#known.get(key);
+    return known === "reuse" ? fresh : !known || (known.flaky !== undefined && known.occurrences <= RESHRINKS);
+  }
+
+  async #seenAgain(run: RunResult, sighting: Sighting, counted: Set<Sighting>, source: CaseSource): Promise<void> {
+    const key = keysOf(sighting)[0] as string;
+    const finding = this.#known.get(key) as Sighting | "reuse";
+    if (finding === "reuse") return;
+    if (sighting.severity === "warning") finding.paths = [...new Set([...finding.paths, ...sighting.paths])];
+    if (counted.size === counted.add(finding).size) return;
+    finding.occurrences++;
+    this.#keepUnknownCreates(finding, run);
+    if (finding.severity !== "error" || run.leaked) return;
+    const seen: RunResult[] = [];
+    let { sequence } = run;
+    if (source.shrink) {
+      const reshrinks = this.#reshrinks.get(finding) ?? 0;
+      if (reshrinks >= (sighting.slow ? 1 : RESHRINKS) || source.explains?.(upTo(sequence, sighting.step)) !== false)
+        return;
+      this.#reshrinks.set(finding, reshrinks + 1);
+      sequence = await this.#shrink(sequence, sighting, key, false, source, seen);
+      source.avoid?.(sequence);
+    }
+    await this.#addIfOtherCause(sighting, key, sequence, seen);
+    this.#keepUnknownCreates(finding, ...seen);
+  }
+
+  async #addIfOtherCause(sighting: Sighting, key: string, sequence: Case, seen: RunResult[]): Promise<void> {
+    const cause = causeOf(sighting, sequence);
+    const isReported = this.findings.some(
+      (other) => other.cause === cause && keysOf({ ...other, cause: sighting.cause }).includes(key),
+    );
+    if (!RULES[sighting.rule].byTrigger || isReported || this.#runner.exhausted) return;
+    const run = await this.#runner.run(sequence, CONFIRM);
+    seen.push(run);
+    const confirmed = run.sightings.find((other) => keysOf(other).includes(key));
+    if (confirmed) this.findings.push({ ...confirmed, cause, case: sequence });
+  }
+
+  async #investigate(
+    run: RunResult,
+    sighting: Sighting,
+    key: string,
+    source: CaseSource,
+    isFinal = false,
+  ): Promise<Sighting> {
+    const seen = [run];
+    const { fresh } = run;
+    const shownBy = async (running: Promise<RunResult>): Promise<Sighting | undefined> => {
+      seen.push(await running);
+      return seen.at(-1)?.sightings.find((other) => keysOf(other).includes(key));
+    };
+    const rerun = (sequence: Case, mode: RunMode): Promise<Sighting | undefined> =>
+      shownBy(this.#runner.run(sequence, mode));
+    const start =
+      source.shrink && sighting.step < run.sequence.steps.length - 1 ? upTo(run.sequence, sighting.step) : run.sequence;
+    let best = { sequence: start, result: sighting };
+    let flaky: Sighting["flaky"];
+
+    const confirm = (): Promise<RunResult> =>
+      cached(this.#confirmations, start.steps.length, () => this.#runner.run(start, CONFIRM));
+    const confirmed = isFinal ? sighting : this.#runner.exhausted ? undefined : await shownBy(confirm());
+    if (confirmed) {
+      best.result = confirmed;
+      if (source.shrink && !isFinal && !(run.leaked && this.#runner.leaksMatter)) {
+        const small = await this.#shrink(
+          start,
+          confirmed,
+          key,
+          fresh && (async () => !(await rerun(start, {}))),
+          source,
+          seen,
+        );
+        const result = this.#runner.exhausted || small === start ? undefined : await rerun(small, CONFIRM);
+        if (result) best = { sequence: small, result };
+        if (sighting.severity === "error") source.avoid?.(best.sequence);
+      }
+    } else if (this.#runner.exhausted) {
+      best.result = { ...sighting, message: `${sighting.message} (a limit or a leak left no room to confirm this)` };
+    } else {
+      flaky = { failed: 1, runs: 2 };
+      for (; flaky.runs <= RERUNS && !this.#runner.exhausted; flaky.runs++)
+        if (await rerun(start, CONFIRM)) flaky.failed++;
+      if (flaky.failed === 1 && !fresh && (await rerun(start, { alone: true }))) {
+        // Core never reuses a process, so this is no fault: an honest cache, most likely.
+        this.needsFresh = true;
+        for (const one of keysOf(sighting)) if (!this.#known.has(one)) this.#known.set(one, "reuse");
+        return sighting;
+      }
+    }
+
+    const { result, sequence } = best;
+    const path = result.paths.find((one) => key.endsWith(` ${one}`)) ?? result.path;
+    const finding = {
+      ...result,
+      path,
+      cause: causeOf(result, sequence),
+      case: sequence,
+      flaky,
+      unknownCreates: undefined,
+      ...(flaky && { severity: "warning" as const }),
+    };
+    this.#keepUnknownCreates(finding, ...seen);
+    const earlier = this.findings.find((other) => other === this.#known.get(key));
+    if (earlier) {
+      const unknownCreates = [earlier, finding].flatMap((one) => one.unknownCreates ?? []);
+      return Object.assign(
+        earlier,
+        finding,
+        { occurrences: earlier.occurrences + 1 },
+        unknownCreates.length > 0 && { unknownCreates },
+      );
+    }
+    const same = source.shrink && this.#overlapping(result);
+    if (same) {
+      same.occurrences++;
+      same.paths = [...new Set([...same.paths, ...finding.paths])];
+      this.#keepUnknownCreates(same, ...seen);
+    } else this.findings.push(finding);
+    for (const one of keysOf(result))
+      if (typeof this.#known.get(one) !== "object") this.#known.set(one, same ?? finding);
+    return same ?? finding;
+  }
+
+  /** The finding that most attributes of a shrunk sighting are in already: one fault often spoils several outputs. */
+  #overlapping(sighting: Sighting): Sighting | undefined {
+    const owners = keysOf(sighting).map((key) => this.#known.get(key));
+    const isMost = (owner: unknown): boolean => 2 * owners.filter((other) => other === owner).length > owners.length;
+    return owners.find((owner): owner is Sighting => typeof owner === "object" && !owner.flaky && isMost(owner));
+  }
+
+  /** @param needsFresh Finds out whether the fault shows only with fresh processes, if that may be so. */
+  #shrink(
+    sequence: Case,
+    sighting: Sighting,
+    key: string,
+    needsFresh: false | (() => Promise<boolean>),
+    source: CaseSource,
+    seen: RunResult[],
+  ): Promise<Case> {
+    // A case must not slip into another fault that looks the same.
+    const isKnown = this.#known.has(key) && sighting.severity === "error" && source.explains?.(sequence) === false;
+    const triggers = triggersOf(sequence);
+    const slips = (candidate: Case): boolean | undefined =>
+      RULES[sighting.rule].byTrigger &&
+      ((isKnown && source.explains?.(candidate)) || triggersOf(candidate).some((one) => !triggers.includes(one)));
+    const candidates = function* (current: Case): Iterable<Case> {
+      yield upTo(current, sighting.step);
+      for (const candidate of source.shrink?.(current, sighting) ?? []) if (!slips(candidate)) yield candidate;
+    };
+    let fresh: boolean | undefined;
+    const attempt = async (candidate: Case): Promise<ShrinkAttempt> => {
+      if (this.#runner.exhausted || this.#overtime()) return "stop";
+      fresh ??= this.needsFresh || (needsFresh && (await needsFresh()));
+      const run = await this.#runner.run(candidate, { fresh, impatient: sighting.slow || isCostly(candidate) });
+      seen.push(run);
+      const shows = run.sightings.some((other) => keysOf(other).includes(key));
+      return { shows, hung: run.slowStep !== undefined || run.sightings.some(({ slow }) => slow) };
+    };
+    return shrink(sequence, candidates, attempt, sighting.slow ? SHRINK_HANG : SHRINK);
+  }
+
+  #keepUnknownCreates(finding: Sighting, ...runner: RunResult[]): void {
+    const objects = runner.flatMap(({ sightings }) => sightings.flatMap(({ unknownCreates }) => unknownCreates ?? []));
+    if (objects.length > 0) finding.unknownCreates = [...new Set([...(finding.unknownCreates ?? []), ...objects])];
+  }
+}

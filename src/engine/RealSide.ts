@@ -1,0 +1,114 @@
+import type { Case } from "../config/Case.ts";
+import { UNIQUE, uniquePrefix } from "../config/unique.ts";
+import type { Maker } from "../driver/Keeper.ts";
+import { noCounts, type Counts } from "../driver/Walker.ts";
+import { intercept, type CallSubject, type Handler, type Interceptor } from "../provider/Call.ts";
+import { errorsIn, type Diagnostic } from "../provider/Reply.ts";
+import { Cleanup } from "../runtime/Cleanup.ts";
+import type { ProviderSetup } from "../runtime/Harness.ts";
+import { provisionerHandler, type OwnProvisioner, type ProvisionerSource } from "../runtime/provisionerHandler.ts";
+import { Secrets } from "../runtime/Secrets.ts";
+import type { Worker } from "../runtime/Worker.ts";
+import type { Component, ComponentKind } from "../shadow/ComponentFactory.ts";
+import { cached } from "../values/cached.ts";
+import { attributePath, type Path } from "../values/Path.ts";
+import { isDataSource, nestedAt } from "../values/Schema.ts";
+import type { Sides, Testbed } from "./Testbed.ts";
+
+/** The processes and provisioners of one run, each behind the interceptors that every real call goes through. */
+export class RealSide {
+  readonly prefix = uniquePrefix();
+  readonly secrets: Secrets;
+  readonly cleanup: Cleanup;
+  /** By type. */
+  readonly counts = new Map<string, Counts>();
+  /** Give up on a call that is far slower than its like. */
+  impatient = false;
+  readonly #testbed: Testbed;
+  readonly #worker: Worker;
+  readonly #interceptors: Interceptor[];
+  readonly #makers = new Map<string, Maker>();
+  readonly #provisioners: OwnProvisioner[] = [];
+  /** No limit refuses what gets rid of objects. */
+  #releasing = false;
+
+  constructor(testbed: Testbed, worker: Worker, sequence?: Case, secrets = new Secrets(testbed.harness.secrets)) {
+    const { harness, driver } = testbed;
+    this.secrets = secrets;
+    this.cleanup = new Cleanup(harness, driver, secrets);
+    this.#testbed = testbed;
+    this.#worker = worker;
+    this.#interceptors = [secrets.intercept, ...(sequence ? driver.secure(sequence, this.prefix, secrets) : [])];
+  }
+
+  readonly component = (kind: ComponentKind, name: string): Component => {
+    if (kind === "provisioner") return { handler: this.#provisioner(name), isolated: false };
+    const { real, twin } = this.#testbed.providers.get(name) as Sides;
+    const isolated = kind === "candidate" || real.source.kind === "plugin";
+    return {
+      handler: this.handler(kind, name),
+      isolated,
+      twin: twin === "live" ? this.maker(name, "shadow").handler : undefined,
+    };
+  };
+
+  /** A provider for calls that have no twin. */
+  readonly handler = (kind: ComponentKind, name: string): Handler =>
+    this.maker(name, kind === "candidate" ? "shadow" : "real").handler;
+
+  readonly countsOf = (type: string): Counts => cached(this.counts, type, noCounts);
+
+  readonly onMask = ({ type, block }: CallSubject, path: Path): void => {
+    const isNested = block && nestedAt(block, path[0] as string);
+    this.countsOf(type).masked.push(attributePath(isNested ? path : path.slice(0, 1)) || "(the whole reply)");
+  };
+
+  /** Text of a provider as it may be shown and learnt from. */
+  readonly shown = (text: string): string => this.secrets.scrub(text).replaceAll(this.prefix, UNIQUE);
+
+  readonly shownErrors = (errors: Diagnostic[]): Diagnostic[] =>
+    errors.map((error) => ({ ...error, summary: this.shown(error.summary), detail: this.shown(error.detail) }));
+
+  maker(name: string, role: "real" | "shadow"): Maker {
+    const key = `${role} ${name}`;
+    return cached(this.#makers, key, () => {
+      const setup = this.#testbed.providers.get(name)?.[role] as ProviderSetup;
+      const process = this.#worker.process(key, setup);
+      // What may be in a backend is worth any wait.
+      const send: Handler = (call) => process.call(call, this.impatient && !(this.#releasing && setup.backend));
+      const maker = { setup, schema: setup.schema, renew: () => process.renew(), handler: send };
+      const limits = this.#testbed.harness.limits.interceptor(() => this.#releasing);
+      return Object.assign(maker, {
+        handler: intercept(send, [limits, this.cleanup.interceptor(maker), this.#counter(role), ...this.#interceptors]),
+      });
+    });
+  }
+
+  /** Destroys what is left. What resists is added to the harness's leaks. */
+  async release(): Promise<void> {
+    this.#releasing = true;
+    await this.cleanup
+      .release()
+      .finally(() => Promise.allSettled(this.#provisioners.map(async (own) => own.close?.())));
+  }
+
+  /** What a twin reads is no work done, and what a candidate applies after a handover is. */
+  #counter(role: "real" | "shadow"): Interceptor {
+    return async (call, next) => {
+      const counts = this.countsOf(call.type);
+      const reply = await next(call);
+      if (errorsIn(reply.diagnostics).length > 0) return reply;
+      if (call.change) counts.applies++;
+      const makes = call.change === "create" || (role === "real" && isDataSource(call.type));
+      if (makes && call.row.value?.(reply)) counts.creates++;
+      return reply;
+    };
+  }
+
+  #provisioner(type: string): Handler {
+    const source = this.#testbed.provisioners?.get(type) as ProvisionerSource;
+    const own = typeof source === "function" ? source(this.#worker.scratch.directories) : source;
+    this.#provisioners.push(own);
+    return provisionerHandler(own, this.#testbed.harness, this.secrets);
+  }
+}

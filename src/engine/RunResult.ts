@@ -1,0 +1,59 @@
+import type { Case } from "../config/Case.ts";
+import type { InstanceResult } from "../driver/Journal.ts";
+import type { Counts } from "../driver/Walker.ts";
+import type { Finding } from "./Report.ts";
+
+/** A finding as one run shows it, before it is confirmed and shrunk. */
+export interface Sighting extends Finding {
+  node: string;
+  step: number;
+  /** Where it is taken to be, when it is told from others: a type, a node or an instance. */
+  site: string;
+  /** In a gate, the build that is at fault. */
+  side?: "release" | "candidate";
+  /** Core would stop here. */
+  halts?: boolean;
+  /** Each run that shows it waits for a call that does not end. */
+  slow?: boolean;
+}
+
+export interface RunMode {
+  /** A fresh process for each plan and each apply, as core has it. */
+  fresh?: boolean;
+  /** Give up on a call that is far slower than its like. */
+  impatient?: boolean;
+  /** Wait until no other sequence runs. */
+  alone?: boolean;
+}
+
+/** What one run of a case showed. It holds no secret. */
+export interface RunResult {
+  /** The case that the sightings belong to, which differs from the one asked for if that was made cheaper. */
+  sequence: Case;
+  fresh: boolean;
+  sightings: Sighting[];
+  results: InstanceResult[];
+  /** By type. */
+  counts: Map<string, Counts>;
+  leaked: boolean;
+  /** Something was wrong with a parent that other sequences share. */
+  damaged: boolean;
+  /** A provider wrote to its working directory. */
+  usedFiles: boolean;
+  /** A limit or an interrupt cut the run short. */
+  stopped: boolean;
+  /** The step that took too long because its config asked for that. */
+  slowStep?: number;
+}
+
+/** The finding without what only the engine needs to know of it. */
+export function findingOf({
+  node: _node,
+  site: _site,
+  side: _side,
+  halts: _halts,
+  slow: _slow,
+  ...finding
+}: Sighting): Finding {
+  return finding;
+}

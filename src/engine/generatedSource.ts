@@ -1,0 +1,123 @@
+import { createHash } from "node:crypto";
+import type { Case, Step } from "../config/Case.ts";
+import type { Configuration } from "../config/Configuration.ts";
+import type { GraphNode } from "../config/Graph.ts";
+import { linkGraph } from "../config/linkGraph.ts";
+import { hasProvider } from "../config/NodeName.ts";
+import type { CaseSource } from "../generate/CaseSource.ts";
+import { ProviderFailure } from "../provider/ProviderFailure.ts";
+import { errorDiagnostic, type Diagnostic } from "../provider/Reply.ts";
+import { Refusal } from "../rules/Refusal.ts";
+import { Stopped } from "../runtime/Limits.ts";
+import type { Worker } from "../runtime/Worker.ts";
+import { blockOf, type Parents } from "../terraform/DeploymentSetting.ts";
+import { Instance } from "../terraform/Instance.ts";
+import { Scope } from "../terraform/Scope.ts";
+import { subjectOf } from "../terraform/Subject.ts";
+import type { Walk } from "../terraform/Walk.ts";
+import { allKnown } from "../values/allKnown.ts";
+import { copy } from "../values/copy.ts";
+import type { InputObject } from "../values/Input.ts";
+import { toConfig } from "../values/toConfig.ts";
+import { unknown } from "../values/Value.ts";
+import { ValueError } from "../values/ValueError.ts";
+import { canHandOver } from "./checkCase.ts";
+import type { TypeOptions } from "./CheckOptions.ts";
+import { RealSide } from "./RealSide.ts";
+import type { TerraformDriver } from "./terraformDriver.ts";
+import type { Testbed } from "./Testbed.ts";
+
+/** More than this many configs that break validation itself show nothing new. */
+const MAX_SUSPECTS = 5;
+
+/** A type's own seed, so that it gets the same sequences whichever others are checked beside it. */
+export function seedFor(seed: number, name: string): number {
+  return createHash("sha256").update(`${seed} ${name}`).digest().readUInt32BE() >>> 1;
+}
+
+/** What generation for a Terraform provider runs in. */
+export interface Generation {
+  testbed: Testbed<Walk, TerraformDriver>;
+  seed: number;
+  optionsFor(type: string): TypeOptions;
+  /** Has the values that a config may refer to. Without it they are unknown. */
+  parents?: Parents;
+  /** Takes the errors of each config that is validated. */
+  onValidated?(errors: Diagnostic[]): void;
+  /** The states are being recorded, so no step is added to the applies. */
+  recording?: boolean;
+}
+
+/**
+ * Loads the generator, which is slow to load. Gives a function that makes the source for one node, which asks the real
+ * side what is valid. That source also gives the configs that made validation crash or hang.
+ */
+export async function generatedSources(
+  generation: Generation,
+  configuration: Configuration,
+): Promise<(focus: string, name: string) => Required<CaseSource>> {
+  const { focusedSource } = await import("../generate/focusedSource.ts");
+  const { testbed, seed, optionsFor, parents, onValidated, recording } = generation;
+  const { harness, driver, providers, workers } = testbed;
+  const { validateOnly = false } = testbed.options;
+  const graph = linkGraph(configuration);
+  const served = graph
+    .filter(hasProvider)
+    .map(({ type, declared }) => ({ type, ...driver.providerOf(type, declared) }));
+
+  return (focus, name) => {
+    const node = graph.find(({ address }) => address === focus) as GraphNode;
+    const [{ type }, provider] = [node, driver.providerOf(node.type, node.declared)];
+    const { examples, values, drift = {}, createBeforeDestroy = false } = optionsFor(type);
+    const suspects: Case[] = [];
+    let suspected = 0;
+    let real: RealSide;
+
+    async function errorsOf(overlay: InputObject): Promise<Diagnostic[]> {
+      const subject = subjectOf(real.handler("provider", provider.name), provider.schema, type, focus);
+      const scope = new Scope({ prefix: real.prefix, variable: harness.variable }, parents?.scope);
+      const wanted = { index: 0, each: { key: "a", value: unknown() } };
+      try {
+        const input = scope.input({ node: { ...node, overlay }, address: focus, key: undefined, wanted }, allKnown);
+        real.secrets.allowGenerated(subject.block, input);
+        await new Instance(subject).validate(toConfig(subject.block, input, "plan"));
+        return [];
+      } catch (error) {
+        if (error instanceof Refusal) return real.shownErrors(error.errors);
+        if (error instanceof ValueError) return [errorDiagnostic(error.problem, error.path)];
+        if (!(error instanceof ProviderFailure)) throw error;
+        const steps: Step[] = [{ op: "apply", config: { [focus]: copy(overlay) } }];
+        if (suspected++ < MAX_SUSPECTS) suspects.push({ format: 2, configuration, focus, steps });
+        return [errorDiagnostic(real.shown(error.message))];
+      }
+    }
+
+    const source = focusedSource({
+      configuration,
+      focus,
+      block: blockOf(node, driver),
+      seed: seedFor(seed, name),
+      hints: { examples, values },
+      backend: providers.get(provider.name)!.real.backend,
+      validateOnly,
+      steps: {
+        import: !validateOnly && !provider.candidate && !recording,
+        drift: Object.keys(drift),
+        handover: !validateOnly && canHandOver(served),
+        createBeforeDestroy,
+      },
+      async validate(overlay) {
+        const errors = await errorsOf(overlay);
+        onValidated?.(errors);
+        return errors;
+      },
+    });
+
+    async function generate(worker: Worker): Promise<Case | undefined> {
+      real = new RealSide(testbed, worker);
+      await worker.begin(real.secrets);
+      return source.next().catch((error: unknown) => (error instanceof Stopped ? undefined : Promise.reject(error)));
+    }
+    return { ...source, next: async () => suspects.shift() ?? (await workers.use(generate)) ?? suspects.shift() };
+  };
+}

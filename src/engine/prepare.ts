@@ -1,0 +1,60 @@
+import { randomInt } from "node:crypto";
+import { loadStack, type LoadedStack } from "../config/loadStack.ts";
+import { mergeProviders } from "../config/mergeProviders.ts";
+import { readCases, type NamedCase, type CaseGround } from "../config/readCases.ts";
+import { checkShape } from "../files/checkShape.ts";
+import { readDataFile } from "../files/readDataFile.ts";
+import type { ProviderSource } from "../provider/Provider.ts";
+import { isInputObject, toInput, type InputObject } from "../values/Input.ts";
+import { UsageError } from "../values/UsageError.ts";
+import type { CheckOptions } from "./CheckOptions.ts";
+import { checkOptionsShape } from "./optionShapes.ts";
+
+/** Options that have been checked, with the files that they name. */
+export interface Prepared {
+  options: CheckOptions & { seed: number };
+  candidate?: ProviderSource;
+  providerConfig: InputObject;
+  fixture?: LoadedStack;
+  /** The cases to run: the only ones with `cases`, and otherwise the first. */
+  cases: NamedCase[];
+  /** Also check what belongs to no type, such as the schema of the provider config. */
+  wholeProvider: boolean;
+}
+
+export function randomSeed(): number {
+  return randomInt(2 ** 31);
+}
+
+/** The only cases to run, or else those to run first. */
+export async function casesOf(
+  { cases, regressions }: { cases?: (object | string)[]; regressions?: string },
+  ground?: CaseGround,
+): Promise<NamedCase[]> {
+  const all = await readCases(cases ?? (regressions === undefined ? [] : [regressions]), ground);
+  if (cases && all.length === 0) throw new UsageError("there is no case to run");
+  return all;
+}
+
+export async function prepare(given: CheckOptions): Promise<Prepared> {
+  checkShape(checkOptionsShape, given, "options");
+  const options = { ...given, seed: given.seed ?? randomSeed() };
+  const candidate = typeof options.shadow === "object" ? options.shadow : undefined;
+  const sides = [options.provider].flat();
+  if (!candidate && (sides.length > 1 || sides[0]?.kind === "recording")) {
+    throw new UsageError(
+      "a recording, or several releases, can only be checked against a candidate build; give it as the shadow",
+    );
+  }
+  const { providerConfig: config = {} } = options;
+  const providerConfig = (typeof config === "string" ? await readDataFile(config) : toInput(config)) ?? {};
+  if (!isInputObject(providerConfig))
+    throw new UsageError(`${String(config)}: expected an object of the provider's arguments`);
+  const fixture = options.fixture === undefined ? undefined : await loadStack(options.fixture);
+  if (fixture && fixture.written.steps.length > 1)
+    throw new UsageError("a fixture is applied once, so it cannot have numbered steps");
+  const cases = await casesOf(options, { parents: fixture?.written.configuration });
+  const providers = {};
+  for (const { name, sequence } of cases) mergeProviders(providers, sequence.providers ?? {}, name);
+  return { options, candidate, providerConfig, fixture, cases, wholeProvider: !options.cases };
+}

@@ -1,0 +1,65 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Case } from "../config/Case.ts";
+import { Stopped } from "../runtime/Limits.ts";
+import type { Worker } from "../runtime/Worker.ts";
+import { mapLeaves, type Input } from "../values/Input.ts";
+import type { Path } from "../values/Path.ts";
+import { isSensitive } from "../values/sensitive.ts";
+import type { Value } from "../values/Value.ts";
+import type { RunMode, RunResult } from "./RunResult.ts";
+import { Session } from "./Session.ts";
+import type { Testbed } from "./Testbed.ts";
+
+/** Runs one case through the real side and its twins, and destroys what it made. A `shared` worker has other runs too. */
+export async function runCase(
+  testbed: Testbed,
+  worker: Worker,
+  sequence: Case,
+  mode: RunMode & { shared?: boolean },
+): Promise<RunResult> {
+  const { harness, driver } = testbed;
+  const fresh = Boolean(mode.fresh || driver.alwaysFresh);
+  const session = new Session(testbed, worker, sequence, { fresh });
+  const { real, walker } = session;
+  real.impatient = mode.impatient ?? false;
+  // A provider that never waits for anything would keep signals and timers out.
+  if (!mode.shared) await Promise.all([worker.begin(real.secrets), nextTurn()]);
+
+  let stopped = false;
+  try {
+    for (const [index, step] of sequence.steps.entries()) {
+      if (!walker.journal.ended) await session.do((side) => ((side.journal.step = index), side.take(step)));
+    }
+    await session.do((side) => ((side.journal.step = sequence.steps.length), side.finish()));
+  } catch (error) {
+    // A signal to the whole process group can also end a plugin that is just starting.
+    if (!(error instanceof Stopped) && harness.limits.stopped !== "interrupted") throw error;
+    stopped = true;
+  } finally {
+    await session.release();
+  }
+  stopped ||= harness.limits.stopped === "interrupted";
+  const faults = stopped ? [] : [...walker.journal.faults, ...(await session.verdict())];
+  const results = walker.journal.results.map(({ errors, state, ...rest }) => ({
+    ...rest,
+    errors: real.shownErrors(errors),
+    // Only a generator reads states, and only some of them.
+    get state(): Value {
+      const { block } = driver.facts(sequence, rest.node);
+      const visible = (leaf: Input, path: Path): Input =>
+        isSensitive(block, path) ? null : typeof leaf === "string" ? real.shown(leaf) : leaf;
+      return mapLeaves(state as Input, visible) as Value;
+    },
+  }));
+  return {
+    sequence,
+    fresh,
+    sightings: faults.map((found) => session.sighting(found)),
+    results,
+    counts: real.counts,
+    leaked: real.cleanup.leaked,
+    damaged: faults.some(({ ofParent }) => ofParent),
+    usedFiles: worker.scratch.used,
+    stopped,
+  };
+}

@@ -1,0 +1,34 @@
+import type { Case } from "../config/Case.ts";
+
+/** What a shrink may spend. */
+export interface Effort {
+  attempts: number;
+  /** Candidates that hang are slow to try, so fewer of them are. */
+  hangs: number;
+}
+
+export type ShrinkAttempt = { shows: boolean; hung: boolean } | "stop";
+
+/** Greedy descent: moves to the first simpler candidate that still shows the fault, until none does or effort runs out. */
+export async function shrink(
+  start: Case,
+  candidates: (sequence: Case) => Iterable<Case>,
+  attempt: (candidate: Case) => Promise<ShrinkAttempt>,
+  { attempts, hangs }: Effort,
+): Promise<Case> {
+  let best = start;
+  const tried = new Set([JSON.stringify(start.steps)]);
+  for (let improved = true; improved;) {
+    improved = false;
+    for (const sequence of candidates(best)) {
+      if (tried.size === tried.add(JSON.stringify(sequence.steps)).size) continue;
+      const outcome = attempts-- > 0 && hangs > 0 ? await attempt(sequence) : "stop";
+      if (outcome === "stop") return best;
+      if (outcome.hung) hangs--;
+      if (!outcome.shows) continue;
+      [best, improved] = [sequence, true];
+      break;
+    }
+  }
+  return best;
+}

@@ -1,0 +1,101 @@
+import { nodesOf, stepInputs, type Case } from "../config/Case.ts";
+import type { Configuration, Node } from "../config/Configuration.ts";
+import { mapExpressions, type Expression } from "../config/Expression.ts";
+import type { GraphNode } from "../config/Graph.ts";
+import { graphAt } from "../config/graphAt.ts";
+import { linksIn } from "../config/linksIn.ts";
+import { hasProvider, nameOf } from "../config/NodeName.ts";
+import { placeOf } from "../config/placeOf.ts";
+import { expandUnique, UNIQUE } from "../config/unique.ts";
+import { hasLiteralName } from "../constraints/hasLiteralName.ts";
+import type { WalkSetting } from "../driver/Walker.ts";
+import { Gate } from "../gate/Gate.ts";
+import { blockOf, type DeploymentSetting, type Observation, type Observer } from "../terraform/DeploymentSetting.ts";
+import { aside, type Subject } from "../terraform/Subject.ts";
+import { terraformKeeper } from "../terraform/terraformKeeper.ts";
+import { Walk } from "../terraform/Walk.ts";
+import type { Input, InputObject } from "../values/Input.ts";
+import type { Block } from "../values/Schema.ts";
+import { providerChooser } from "./providerOf.ts";
+import type { RealSide } from "./RealSide.ts";
+import { candidateOf } from "./setUpSides.ts";
+import { shownBlocks } from "./shownBlocks.ts";
+import type { Driver, NodeFacts, Sides } from "./Testbed.ts";
+
+/** All of a walk's setting that is the same for every run. */
+export type TerraformOptions = Omit<DeploymentSetting, keyof WalkSetting | "observer" | "providerOf"> & {
+  /** Takes each state of the real side, while a recording is made. */
+  record?: (observation: Observation, real: RealSide) => Promise<void>;
+};
+
+export type TerraformDriver = Driver<Walk> & Pick<DeploymentSetting, "providerOf">;
+
+/** True if a config could name an object that another run names too. What a parent of its own gives it could not. */
+function isLiteral(node: GraphNode, block: Block, kept: Configuration = {}): boolean {
+  const isOwn = (input: Input): boolean =>
+    linksIn(input).some(({ link }) => !(link.target in kept) && link.target !== "count.index");
+  const standIn = ({ kind, argument }: Expression): Input =>
+    isOwn({ [kind]: argument }) || JSON.stringify(argument).includes(UNIQUE) ? UNIQUE : "literal";
+  const config = { ...(mapExpressions(node.declared.config, standIn) as InputObject), ...node.overlay };
+  return hasLiteralName(block, { format: 1, resource: node.type, steps: [{ op: "apply", config }] });
+}
+
+/** Runs cases as Terraform's core would. */
+export function terraformDriver(
+  providers: Map<string, Sides>,
+  { record, ...options }: TerraformOptions,
+): TerraformDriver {
+  const providerOf = providerChooser(providers);
+  const isGated = [...providers.values()].some(candidateOf);
+  const shown = new WeakMap<Configuration, { nodes: Map<string, Node>; blocks: Map<string, Block> }>();
+  const observerOf = (real: RealSide): Observer | undefined => {
+    if (isGated) return new Gate({ ...real, candidateOf: (name) => candidateOf(providers.get(name))?.schema });
+    if (!record) return undefined;
+    const own = (name: string, { subject }: Observation): Subject => ({
+      ...aside(subject),
+      handler: real.handler("provider", name),
+    });
+    return { observed: async (name, seen) => (await record({ ...seen, subject: own(name, seen) }, real), []) };
+  };
+
+  function facts(sequence: Case, address: string): NodeFacts {
+    // The cases of one source have one configuration, and only a given case has nodes in its steps.
+    const known = shown.get(sequence.configuration);
+    const { nodes, blocks } = known?.nodes.has(address)
+      ? known
+      : { nodes: new Map(nodesOf(sequence)), blocks: shownBlocks(sequence, { providerOf }) };
+    shown.set(sequence.configuration, { nodes, blocks });
+    const [name, node] = [nameOf(address), nodes.get(address) as Node];
+    const provider = hasProvider(name) ? providerOf(name.type, node).name : undefined;
+    return {
+      type: provider === undefined ? address : name.type,
+      block: blocks.get(address),
+      provider,
+      place: placeOf(node),
+    };
+  }
+
+  return {
+    ...terraformKeeper,
+    providerOf,
+    facts,
+    asksForTime: true,
+    walker: (sequence, setting, real, original) =>
+      new Walk(sequence, { ...options, ...setting, providerOf, observer: observerOf(real) }, original),
+    secure(sequence, prefix, secrets) {
+      for (const [address, input] of stepInputs(sequence))
+        secrets.allowGenerated(facts(sequence, address).block as Block, expandUnique(input, prefix));
+      return [];
+    },
+    collides: ({ configuration, steps }) =>
+      steps.some((step) => {
+        if (step.op === "import") return step.id !== undefined && !JSON.stringify(step.id).includes(UNIQUE);
+        const kept = options.parents?.configuration;
+        const nodes = step.op === "apply" ? graphAt(configuration, step) : [];
+        const own = nodes.filter(
+          (node) => hasProvider(node) && node.count !== 0 && node.declared !== kept?.[node.address],
+        );
+        return own.some((node) => node.declared.provisioners || isLiteral(node, blockOf(node, { providerOf }), kept));
+      }),
+  };
+}

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Interceptor, WorldChange } from "../provider/Call.ts";
+import type { RunOptions } from "./RunOptions.ts";
+
+/** Thrown in place of a call once the run may make no more. */
+export class Stopped extends Error {
+  override name = "Stopped";
+}
+
+/** The run's bounds on calls. Teardown is paced like all else, but never refused. */
+export class Limits {
+  /** Why no further sequence may run, once that is so. */
+  stopped?: "interrupted" | "applies";
+  readonly #intervalMs: number;
+  #applies: number;
+  #nextTurn = 0;
+
+  constructor({ maxApplies = Infinity, rate = Infinity }: RunOptions) {
+    this.#applies = maxApplies;
+    this.#intervalMs = 1000 / rate;
+  }
+
+  /** Throws `Stopped` unless the call may be made. A create also sets aside the apply that will delete it. */
+  admit(change?: WorldChange): void {
+    if (this.stopped === "interrupted") throw new Stopped(this.stopped);
+    const cost = change === "create" ? 2 : change === "update" ? 1 : 0;
+    if (cost > this.#applies) throw new Stopped((this.stopped = "applies"));
+    this.#applies -= cost;
+  }
+
+  /** Keeps calls to the rate, and refuses those past a limit unless they are `exempt`. */
+  interceptor(exempt: () => boolean): Interceptor {
+    return async (call, next) => {
+      if (!exempt()) this.admit(call.change);
+      if (this.#intervalMs > 0) await this.#pace();
+      return next(call);
+    };
+  }
+
+  async #pace(): Promise<void> {
+    const now = performance.now();
+    const turn = Math.max(now, this.#nextTurn);
+    this.#nextTurn = turn + this.#intervalMs;
+    if (turn > now) await sleep(turn - now);
+  }
+}

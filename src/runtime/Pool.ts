@@ -1,0 +1,49 @@
+/** Something that serves one job at a time. */
+interface Closable {
+  close(): Promise<void>;
+}
+
+/** A bounded pool of workers, made as they are needed and handed out in order of asking. */
+export class Pool<W extends Closable> {
+  readonly size: number;
+  readonly #make: () => W;
+  readonly #all: W[] = [];
+  readonly #idle: W[] = [];
+  readonly #waiting: { alone: boolean; start: (worker: W) => void }[] = [];
+  #busy = 0;
+  #alone = false;
+
+  constructor(size: number, make: () => W) {
+    this.size = size;
+    this.#make = make;
+  }
+
+  /** Runs a job on a worker. A job that runs `alone` waits for all others to end, and holds up the rest. */
+  async use<T>(job: (worker: W) => Promise<T>, alone = false): Promise<T> {
+    const worker = await new Promise<W>((start) => (this.#waiting.push({ alone, start }), this.#dispatch()));
+    try {
+      return await job(worker);
+    } finally {
+      this.#busy--;
+      this.#alone = false;
+      this.#idle.push(worker);
+      this.#dispatch();
+    }
+  }
+
+  /** Waits for the jobs that have been asked for, then closes every worker. */
+  async close(): Promise<void> {
+    await this.use(() => Promise.all(this.#all.map((worker) => worker.close())), true);
+  }
+
+  #dispatch(): void {
+    for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
+      if (this.#alone || this.#busy >= (next.alone ? 1 : this.size)) return;
+      this.#waiting.shift();
+      this.#busy++;
+      this.#alone = next.alone;
+      if (this.#idle.length === 0) this.#all.push((this.#idle[0] = this.#make()));
+      next.start(this.#idle.pop() as W);
+    }
+  }
+}

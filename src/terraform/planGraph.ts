@@ -1,0 +1,166 @@
+import type { Graph, GraphNode } from "../config/Graph.ts";
+import { MAX_VALUE_LENGTH } from "../config/hcl/read/evaluation/Budget.ts";
+import { parseLink } from "../config/Link.ts";
+import { hasProvider } from "../config/NodeName.ts";
+import { isSelector } from "../config/parseAddress.ts";
+import { equal } from "../values/equal.ts";
+import { MAX_DEPTH, toInput } from "../values/Input.ts";
+import { mapObject } from "../values/mapObject.ts";
+import { stepKey, valueAt } from "../values/Path.ts";
+import { toConfig } from "../values/toConfig.ts";
+import { unknown, unwrap, type ValueObject } from "../values/Value.ts";
+import { ValueError } from "../values/ValueError.ts";
+import type { Deployment } from "./Deployment.ts";
+import type { Instance } from "./Instance.ts";
+import type { InstanceChange } from "./InstanceChange.ts";
+import { readDataSource } from "./loadObject.ts";
+import { validateProvisioners } from "./provision.ts";
+import type { Scope } from "./Scope.ts";
+import { fixCountBoundary } from "./State.ts";
+import { instanceAddress } from "./stateKey.ts";
+import { toStored } from "./toStored.ts";
+import { validateChange, withUnknowns } from "./validateChange.ts";
+
+/** What a plan would do to each instance, in an order in which it can be done. */
+export interface SavedPlan {
+  graph: Graph;
+  changes: InstanceChange[];
+  scope: Scope;
+}
+
+/** Works out an output, a local value or an input. */
+export function evaluateValue(
+  deployment: Deployment,
+  scope: Scope,
+  change: InstanceChange,
+  phase: "plan" | "apply",
+): void {
+  const { value = null } = toConfig(deployment.block(change.node), scope.input(change), phase);
+  if (JSON.stringify(unwrap(value)).length > MAX_VALUE_LENGTH)
+    throw new ValueError(`a value may have at most ${MAX_VALUE_LENGTH} characters`);
+  try {
+    toInput(unwrap(value));
+  } catch {
+    throw new ValueError(`a value may nest at most ${MAX_DEPTH} levels deep`);
+  }
+  scope.set(change, { value });
+}
+
+/** Reads a data source into the state. */
+export async function readData(instance: Instance, scope: Scope, change: InstanceChange): Promise<void> {
+  await instance.validate(change.config as ValueObject);
+  const state = await readDataSource(instance.subject, change.config as ValueObject);
+  instance.restore(toStored(instance.subject.schema, { state, private: "", identity: null }, false));
+  scope.set(change, state);
+  if (change.result) change.result.state = state;
+}
+
+/** A node's instances: those that its config wants, across the count boundary, and those that are only in the state. */
+function changesOf(deployment: Deployment, scope: Scope, node: GraphNode): InstanceChange[] {
+  const changes = scope.expand(node, deployment.block(node));
+  const { instances } = deployment.state.get(node.address) ?? {};
+  if (!instances) return changes;
+  if (!changes[0]?.wanted?.each) fixCountBoundary(instances, changes.length);
+  const wanted = new Set(changes.map(({ key }) => key));
+  for (const [key, instance] of instances) {
+    const change = { node, address: instanceAddress(node.address, key), key };
+    if (instance.subject.address !== change.address)
+      instance.subject = { ...deployment.subject(change), owner: instance.subject.owner };
+    if (!wanted.has(key)) changes.push(change);
+  }
+  return changes;
+}
+
+/** True if the plan changes something that is to replace the instance. */
+function isTriggered({ node, wanted }: InstanceChange, planned: Map<string, InstanceChange[]>): boolean {
+  return (node.declared.replaceTriggeredBy ?? []).map(parseLink).some(({ target, instance, path }) => {
+    const key = isSelector(instance)
+      ? instance.select === "*"
+        ? undefined
+        : wanted?.index
+      : instance && stepKey(instance);
+    return planned.get(target)?.some(({ plan, key: own = 0 }) => {
+      if ((key ?? own) !== own || (plan?.action !== "update" && plan?.action !== "replace")) return false;
+      return path.length === 0 || !equal(valueAt(plan.prior, path), valueAt(plan.planned, path));
+    });
+  });
+}
+
+/** Refreshes and plans one instance, and fills in its change. `waits` says that a dependency has a change pending. */
+async function planInstance(
+  deployment: Deployment,
+  scope: Scope,
+  change: InstanceChange,
+  { waits = false, triggered = false },
+): Promise<void> {
+  const { node } = change;
+  if (!hasProvider(node)) {
+    if (node.kind === "value") evaluateValue(deployment, scope, change, "plan");
+    change.action = waits ? "read" : "no-op";
+    return;
+  }
+  const instance = deployment.instance(change);
+  const configs = change.wanted && (await validateChange(deployment, scope, change, instance));
+  if (deployment.setting.only === "validate") return;
+  if (node.kind === "data") instance.restore(null);
+  else if (!instance.refreshed) await instance.refresh();
+  if (!configs) {
+    change.carried = await instance.planDestroy();
+    change.action = change.carried ? "delete" : "no-op";
+  } else if (node.kind === "resource") {
+    instance.ignored = node.declared.ignoreChanges;
+    const plan = (change.plan = await withUnknowns(configs, (config) => instance.plan(config, triggered || undefined)));
+    await validateProvisioners(deployment, change);
+    change.action = plan.action;
+    scope.set(change, plan.action === "no-op" ? instance.value : plan.planned);
+  } else if (waits || configs.known !== configs.planned) {
+    const { attributes } = instance.subject.block;
+    change.action = "read";
+    scope.set(
+      change,
+      mapObject(configs.planned, (value, name) => (value === null && attributes[name]?.computed ? unknown() : value)),
+    );
+  } else {
+    await readData(instance, scope, change);
+    change.action = "no-op";
+  }
+}
+
+/**
+ * The command `plan`. Whatever is in the state and not in the graph is to be destroyed. If it is to `goOn` after an
+ * error, what comes from the instance that failed is unknown.
+ */
+export async function planGraph(deployment: Deployment, graph: Graph, goOn = false): Promise<SavedPlan> {
+  const { itinerary, state, undermined } = deployment;
+  const [scope, planned, pending] = [deployment.newScope(), new Map<string, InstanceChange[]>(), new Set<string>()];
+  const declared = new Map(graph.map((node) => [node.address, node]));
+  const dropped = [...state.values()].flatMap(({ node }) =>
+    declared.has(node.address) ? [] : [{ ...node, count: 0 }],
+  );
+  const nodes = [...graph, ...dropped];
+  const isChanged = (other: string): boolean =>
+    undermined.has(other) || Object.keys(declared.get(other)?.overlay ?? {}).length > 0;
+  for (const { address, dependencies } of graph) if (dependencies.some(isChanged)) undermined.add(address);
+  deployment.halted = false;
+  await deployment.next();
+  itinerary.begin();
+  for (const node of itinerary.visit(
+    nodes,
+    ({ depth }) => depth,
+    () => deployment.halted && !goOn,
+  )) {
+    const { address } = node;
+    try {
+      planned.set(address, changesOf(deployment, scope, node));
+    } catch (error) {
+      deployment.fail({ node, address, key: undefined }, error);
+    }
+    const changes = planned.get(address) ?? [];
+    const waits = node.dependencies.some((other) => pending.has(other));
+    const visit = (change: InstanceChange): Promise<void> =>
+      planInstance(deployment, scope, change, { waits, triggered: isTriggered(change, planned) });
+    await deployment.pass(changes, visit, { goOn });
+    if (changes.some(({ action }) => action !== "no-op")) pending.add(address);
+  }
+  return { graph, scope, changes: nodes.flatMap(({ address }) => planned.get(address) ?? []) };
+}
