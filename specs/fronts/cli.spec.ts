@@ -126,7 +126,7 @@ describe("exits 2 with the cause for", () => {
       caseOf("random_pet", { length: { $unknown: "x" } }),
       "steps[0].config.length: expected a number",
     ],
-    ["a later format", { format: 2, plan: [] }, "case.json: format: this release reads format 1, not 2"],
+    ["a later format", { format: 3, plan: [] }, "case.json: format: this release reads format 2, not 3"],
     ["an unknown step", caseOf("random_pet", { op: "taint" }), /steps\[0\]\.op: expected .*found "taint"/],
     ["an unknown type", caseOf("random_cat", {}), 'case.json: resource: there is no type "random_cat"'],
     ["UTF-16", Buffer.from("\uFEFF{}", "utf16le"), /case\.json.*utf-8/],

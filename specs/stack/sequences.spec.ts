@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { checkStack, formatReport, Rejection, sweep } from "tfshadow";
 import { expect, test } from "vitest";
-import { directory, manifest, ref, rules, thing, world } from "./support.ts";
+import { directory, ref, rules, thing, world } from "./support.ts";
 
 const manifests = [
   thing("a", { password: "hunter2hunter2" }),
