@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
-import { describe, expect, test, vi } from "vitest";
-import { checkDynamicProvider, formatReport } from "tfshadow";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { checkDynamicProvider, formatReport, sweep } from "tfshadow";
 import { queueInputs, queueProvider } from "../../fixtures/pulumi/queueProvider.ts";
 import { ROOT } from "../support/binaries.ts";
 import { errorsOf, project, userProject, vitest } from "../support/run.ts";
@@ -17,6 +17,7 @@ async function check(change = (_correct, _queues) => ({}), { leaks = false, fres
     inputs: queueInputs,
     seed: 1,
     runs: 40,
+    ledger: project({ onTestFinished }),
     ...options,
   });
   if (!leaks) expect([...queues.keys()]).toEqual([]);
@@ -296,6 +297,23 @@ describe("what was created is deleted", () => {
     const report = await check(() => ({ delete: () => Promise.reject(new Error("403")) }), { leaks: true });
     expect(errorsOf(report)).toContain("leak");
     expect(report.leaks.length).toBeLessThanOrEqual(6);
+  });
+
+  test("and it stays in the ledger, from which a sweep deletes it", async (context) => {
+    const [queues, ledger] = [new Map(), project(context)];
+    const provider = { ...queueProvider(queues), delete: () => Promise.reject(new Error("403")) };
+    const { leaks } = await checkDynamicProvider({
+      provider,
+      inputs: queueInputs,
+      cases: [caseOf({ ...base, name: "{{unique}}" })],
+      ledger,
+    });
+    expect(leaks).toHaveLength(queues.size);
+    expect(queues.size).toBeGreaterThan(0);
+    expect((await sweep({ ledger })).leaks[0].reason).toContain("call sweep({ provider }) with it");
+    expect((await sweep({ ledger, provider: queueProvider(queues) })).ok).toBe(true);
+    expect(queues.size).toBe(0);
+    expect(readdirSync(ledger)).toEqual([]);
   });
 });
 

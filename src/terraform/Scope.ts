@@ -50,7 +50,7 @@ export class Scope {
       wanted,
     });
     if (declared.forEach !== undefined && count === undefined) {
-      const elements = toElements(this.evaluate(declared.forEach) as Value);
+      const elements = this.elements(node);
       this.#values.set(address, { $type: ["map", type], $value: mapObject(elements, unknown) });
       return Object.entries(elements).map(([key, value]) => change(key, { each: { key: unescapeKey(key), value } }));
     }
@@ -61,6 +61,11 @@ export class Scope {
       count === undefined ? { $type: type, $value: unknown() } : { $type: ["list", type], $value },
     );
     return $value.map((_, index) => change(length > 1 ? index : undefined, { index }));
+  }
+
+  /** The elements of a node's `forEach`, by key, as far as they are known by now. */
+  elements({ declared }: GraphNode): ValueObject {
+    return toElements(this.evaluate(declared.forEach ?? null) as Value);
   }
 
   set({ node, key = 0 }: InstanceChange, value: Value): void {

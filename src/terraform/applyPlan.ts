@@ -1,3 +1,4 @@
+import type { GraphNode } from "../config/Graph.ts";
 import type { Stored } from "../driver/Keeper.ts";
 import type { Owner } from "../provider/Call.ts";
 import { errorDiagnostic } from "../provider/Reply.ts";
@@ -5,6 +6,7 @@ import { compatibilityViolations } from "../rules/compatibilityViolations.ts";
 import { fault } from "../rules/Fault.ts";
 import type { Plan } from "../rules/planChanges.ts";
 import { Refusal } from "../rules/Refusal.ts";
+import { cached } from "../values/cached.ts";
 import { toConfig } from "../values/toConfig.ts";
 import { hasUnknown, type Value, type ValueObject } from "../values/Value.ts";
 import type { Deployment } from "./Deployment.ts";
@@ -116,9 +118,16 @@ export async function applyPlan(deployment: Deployment, { graph, changes, scope 
   if (deleting.length > 0 || changes.some(({ action }) => action !== "no-op")) await deployment.next();
   await deletes(false);
   deployment.itinerary.begin();
+  // The keys of a `forEach` were known at plan, but its values need not have been.
+  const elements = new Map<GraphNode, ValueObject>();
+  const visit = async (change: InstanceChange): Promise<void> => {
+    const { node, key, wanted } = change;
+    if (wanted?.each) wanted.each.value = cached(elements, node, () => scope.elements(node))[key as string] ?? null;
+    await applyInstance(deployment, change);
+  };
   await deployment.pass(
     changes.filter(({ wanted }) => wanted),
-    (change) => applyInstance(deployment, change),
+    visit,
   );
   await deletes(true);
 }
