@@ -11,20 +11,20 @@ import { project, tfshadow } from "../support/run.ts";
 let browser;
 afterAll(() => browser?.close());
 
-/** Opens a file in Chromium. `trouble` gathers its errors, its dialogs and whatever else it tries to load. */
+/** Opens a file in Chromium. `problems` gathers its errors, its dialogs and whatever else it tries to load. */
 async function open(context, path, options = {}) {
   const executablePath =
     onPath("chromium") ?? onPath("google-chrome") ?? unavailable(context, "there is no chromium on PATH");
   browser ??= await chromium.launch({ executablePath });
   const page = await browser.newPage({ offline: true, ...options });
   context.onTestFinished(() => page.close());
-  const trouble = [];
+  const problems = [];
   const url = pathToFileURL(path).href;
-  page.on("request", (request) => request.url() !== url && trouble.push(request.url()));
+  page.on("request", (request) => request.url() !== url && problems.push(request.url()));
   for (const event of ["pageerror", "console", "dialog"])
-    page.on(event, (what) => trouble.push(`${event} ${what.text?.() ?? what}`));
+    page.on(event, (what) => problems.push(`${event} ${what.text?.() ?? what}`));
   await page.goto(url);
-  return { page, trouble };
+  return { page, problems };
 }
 
 const saved = (context, report) => join(project(context, { "report.html": formatHtml(report) }), "report.html");
@@ -45,7 +45,7 @@ test("a real finding shows its steps, both values and its reproduction, above th
   ];
   await tfshadow(["check", await providerBinary(context, "random", "3.6.0"), ...flags], { cwd });
   // What a CI server shows of an artifact often runs no script.
-  const { page, trouble } = await open(context, join(cwd, "report.html"), { javaScriptEnabled: false });
+  const { page, problems } = await open(context, join(cwd, "report.html"), { javaScriptEnabled: false });
 
   expect(await page.locator("h2").allInnerTexts()).toEqual(["Findings", "Not checked", "What was exercised"]);
   const finding = page.locator(".finding", { hasText: "random_integer.seed" });
@@ -64,7 +64,7 @@ test("a real finding shows its steps, both values and its reproduction, above th
     "unknown",
   ]);
   for (const kind of [".yes", ".no"]) expect(await page.locator(kind).count()).toBeGreaterThan(0);
-  expect(trouble).toEqual([]);
+  expect(problems).toEqual([]);
 });
 
 const hostile = `</script><script>document.title="run"</script><!--<script>"><img src=x onerror=alert(1)>&amp;`;
@@ -86,7 +86,7 @@ test("a provider's text stays text, wherever it is shown", async (context) => {
   report.findings.push(...Array(60).fill(everywhere));
   report.resources.push(...Array(60).fill(type));
   report.providers[0].name = hostile;
-  const { page, trouble } = await open(context, saved(context, report), { bypassCSP: true });
+  const { page, problems } = await open(context, saved(context, report), { bypassCSP: true });
 
   expect(await page.locator(".right").first().innerText()).toBe(JSON.stringify(hostile));
   for (const [item, part] of [
@@ -98,7 +98,7 @@ test("a provider's text stays text, wherever it is shown", async (context) => {
   }
   expect(await page.title()).toContain(hostile);
   expect(await page.locator("img, script:not([type])").count()).toBe(1);
-  expect(trouble).toEqual([]);
+  expect(problems).toEqual([]);
 });
 
 test("1,600 types load without their maps, and can be searched and opened", async (context) => {
@@ -114,7 +114,7 @@ test("1,600 types load without their maps, and can be searched and opened", asyn
   report.findings = report.resources
     .slice(0, 800)
     .map(({ type }) => plainFinding("never-created", type, "No valid config"));
-  const { page, trouble } = await open(context, saved(context, report));
+  const { page, problems } = await open(context, saved(context, report));
   const shown = () => page.evaluate(() => document.querySelectorAll(".type:not([hidden])").length);
 
   expect(await page.evaluate(() => document.querySelectorAll("*").length)).toBeLessThan(40_000);
@@ -128,5 +128,5 @@ test("1,600 types load without their maps, and can be searched and opened", asyn
   expect(await type.locator(".body").innerText()).toMatch(
     /block.attribute_0\s+2\s+1\s+1\s+1[^]*19600 deeper attributes left out/,
   );
-  expect(trouble).toEqual([]);
+  expect(problems).toEqual([]);
 });

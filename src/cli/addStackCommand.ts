@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
-import type { StackProvider } from "../engine/otherProviders.ts";
+import type { StackProvider } from "../engine/setUpDeclared.ts";
 import type { StackOptions } from "../engine/stack/StackOptions.ts";
 import { plugin } from "../plugin/plugin.ts";
 import { variableOf } from "./checkFlags.ts";

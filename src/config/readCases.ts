@@ -22,7 +22,8 @@ import { withParents } from "./withParents.ts";
 export interface NamedCase {
   name: string;
   sequence: Case;
-  isHcl?: boolean;
+  /** It is written in a language that has no words for an import or a drift. */
+  lacksHookSteps?: boolean;
 }
 
 /** What cases may stand on. */
@@ -89,7 +90,7 @@ export async function readCases(sources: readonly (string | object)[], ground: C
         throw new UsageError(`${name}: the case has no resource or data source`);
       const sequence = ground.parents ? withParents(read, parents) : read;
       await linkCase(sequence);
-      cases.push({ name, sequence, isHcl: isHclFile(files[0]) });
+      cases.push({ name, sequence, lacksHookSteps: isHclFile(files[0]) });
     }
   }
   return cases;

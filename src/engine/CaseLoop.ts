@@ -68,6 +68,12 @@ export class CaseLoop {
     return this.#investigator.findings;
   }
 
+  /** The errors so far, in what the user wrote. If that does not get through, a candidate has not been checked. */
+  errorsOfGiven(): CaseLoop["sightings"] {
+    for (const sighting of this.sightings) if (sighting.halts) sighting.side = undefined;
+    return this.sightings.filter(({ severity }) => severity === "error");
+  }
+
   /** Runs every case once, and then repeats them. One that validation rejects is stale. */
   runCases(cases: NamedCase[], repeats: number): Promise<void> {
     const { backend, workers } = this.#testbed;

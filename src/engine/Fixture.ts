@@ -1,6 +1,7 @@
 import type { Case } from "../config/Case.ts";
 import type { Configuration } from "../config/Configuration.ts";
 import type { PlacedFault } from "../driver/Journal.ts";
+import { RULES } from "../rules/RULES.ts";
 import { Stopped } from "../runtime/Limits.ts";
 import { Worker } from "../runtime/Worker.ts";
 import type { Parents } from "../terraform/DeploymentSetting.ts";
@@ -10,9 +11,11 @@ import type { Scope } from "../terraform/Scope.ts";
 import type { Walk } from "../terraform/Walk.ts";
 import { UsageError } from "../values/UsageError.ts";
 import type { Value } from "../values/Value.ts";
+import { CaseLoop } from "./CaseLoop.ts";
 import type { Sighting } from "./RunResult.ts";
 import { Session } from "./Session.ts";
 import { summarize } from "./summarize.ts";
+import { Tally } from "./Tally.ts";
 import type { Testbed } from "./Testbed.ts";
 
 /** The parents of a check: applied once, shared by its sequences, and built anew if one of those damages them. */
@@ -36,8 +39,26 @@ export class Fixture implements Parents {
     return this.#built?.session.walker.deployment.scope;
   }
 
+  /**
+   * Applies it, and gives what it shows of its providers, which is confirmed while no other copy of it exists. If one of
+   * those faults `halts`, it has not been applied.
+   */
+  async apply(): Promise<CaseLoop["sightings"]> {
+    const errors = await this.#build();
+    refuseHalted(errors.filter(({ rule }) => RULES[rule].ofConfiguration));
+    if (errors.length === 0) return [];
+    await this.release();
+    const loop = new CaseLoop(this.#testbed, new Tally([]), "");
+    await loop
+      .runCases([{ name: "the fixture", sequence: this.#case }], 1)
+      .finally(() => this.#testbed.workers.close());
+    const confirmed = loop.errorsOfGiven();
+    if (!confirmed.some(({ halts }) => halts)) refuseHalted(await this.#build());
+    return confirmed;
+  }
+
   /** Applies and tests it, and gives the errors that this shows. After one that `halts`, it cannot be used. */
-  async build(): Promise<Sighting[]> {
+  async #build(): Promise<Sighting[]> {
     const { harness } = this.#testbed;
     const worker = new Worker(harness);
     const session = new Session(this.#testbed, worker, this.#case, { fresh: true, secrets: harness.secrets });
@@ -73,7 +94,7 @@ export class Fixture implements Parents {
     try {
       if ((await this.inspect()).length === 0) return;
       await this.release();
-      refuseHalted(await this.build());
+      refuseHalted(await this.#build());
     } catch (error) {
       // The run that follows meets the same limit.
       if (!(error instanceof Stopped)) throw error;
@@ -88,7 +109,7 @@ export class Fixture implements Parents {
 }
 
 /** Throws a `UsageError` if any of a fixture's errors has kept it from being applied. */
-export function refuseHalted(errors: Sighting[]): void {
+function refuseHalted(errors: Sighting[]): void {
   const halting = errors.filter(({ halts }) => halts);
   if (halting.length > 0) throw new UsageError(`the fixture could not be applied:\n${summarize(halting)}`);
 }

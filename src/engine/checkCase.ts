@@ -12,8 +12,7 @@ import type { NamedCase } from "../config/readCases.ts";
 import { resolveVariables } from "../config/variables.ts";
 import { variablesIn } from "../config/variablesIn.ts";
 import { expectationMistake } from "../rules/expectations.ts";
-import type { Harness } from "../runtime/Harness.ts";
-import { blockOf, type BoundProvider, type DeploymentSetting } from "../terraform/DeploymentSetting.ts";
+import { blockOf, type BoundProvider } from "../terraform/DeploymentSetting.ts";
 import { mapLeaves, markerOf, type Input, type InputObject } from "../values/Input.ts";
 import { formatPath, type Path } from "../values/Path.ts";
 import { schemaOf, type Block } from "../values/Schema.ts";
@@ -21,13 +20,8 @@ import { toConfig } from "../values/toConfig.ts";
 import { typeAt } from "../values/typeAt.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { ValueError } from "../values/ValueError.ts";
-
-/** What a case is held to before it runs. */
-export interface CaseContext extends Pick<DeploymentSetting, "providerOf" | "hooks"> {
-  harness: Harness;
-  /** The types of the provisioners that there are. */
-  provisioners: string[];
-}
+import type { TerraformTestbed } from "./terraformTestbed.ts";
+import { withHookSteps } from "./withHookSteps.ts";
 
 type Fail = (path: Path, problem: string) => void;
 
@@ -44,17 +38,17 @@ function attempt(fail: Fail, path: Path, check: () => void): void {
   }
 }
 
-function checkNode(node: GraphNode, nodes: Map<string, GraphNode>, context: CaseContext, fail: Fail): void {
-  const { harness, provisioners } = context;
+function checkNode(node: GraphNode, nodes: Map<string, GraphNode>, testbed: TerraformTestbed, fail: Fail): void {
+  const { harness, provisioners } = testbed;
   const { config, expect = {} } = node.declared;
-  const block = blockOf(node, context);
+  const block = blockOf(node, testbed.driver);
   attempt(fail, ["config"], () => toConfig(block, unevaluated(config), "plan"));
   harness.secrets.addSensitive(block, literalsOf(config));
   for (const { name, path } of variablesIn(node.declared as unknown as Input))
     attempt(fail, path, () => harness.variable(name));
   for (const { link, path } of node.links) {
     const target = link.target === "self" ? node : nodes.get(link.target);
-    if (target && !typeAt(blockOf(target, context).type, link.path))
+    if (target && !typeAt(blockOf(target, testbed.driver).type, link.path))
       fail(path, `missing reference: ${target.address} has no attribute ${formatPath(link.path)}`);
   }
   const { ignoreChanges: ignored = [] } = node.declared;
@@ -66,8 +60,11 @@ function checkNode(node: GraphNode, nodes: Map<string, GraphNode>, context: Case
     if (problem) fail(["expect", text], problem);
   }
   for (const [index, { type }] of (node.declared.provisioners ?? []).entries()) {
-    if (!provisioners.includes(type))
-      fail(["provisioners", index, "type"], `there is no provisioner "${type}"; there are: ${provisioners.join(", ")}`);
+    if (!provisioners.has(type))
+      fail(
+        ["provisioners", index, "type"],
+        `there is no provisioner "${type}"; there are: ${[...provisioners.keys()].join(", ")}`,
+      );
   }
 }
 
@@ -77,11 +74,11 @@ function checkOverlay(
   overlay: InputObject,
   block: Block,
   nodes: Map<string, GraphNode>,
-  context: CaseContext,
+  testbed: TerraformTestbed,
 ): void {
-  const { harness } = context;
+  const { harness } = testbed;
   const known = mapLeaves(resolveVariables(overlay, harness.variable), (leaf, path) => {
-    if (markerOf(leaf) === "$ref") checkReference(String((leaf as InputObject).$ref), node, nodes, context, path);
+    if (markerOf(leaf) === "$ref") checkReference(String((leaf as InputObject).$ref), node, nodes, testbed, path);
     return markerOf(leaf) === "$ref" ? null : leaf;
   });
   harness.secrets.addSensitive(block, known);
@@ -93,7 +90,7 @@ export function checkReference(
   text: string,
   node: GraphNode,
   nodes: Map<string, GraphNode>,
-  context: Pick<CaseContext, "providerOf">,
+  testbed: TerraformTestbed,
   path: Path = [],
 ): void {
   const link = parseLink(text);
@@ -103,15 +100,20 @@ export function checkReference(
       `{ "$ref": "${text}" } needs a fixture stack, or a node that ${node.address} depends on`,
       path,
     );
-  if (!typeAt(blockOf(target, context).type, link.path))
+  if (!typeAt(blockOf(target, testbed.driver).type, link.path))
     throw new ValueError(`missing reference: ${target.address} has no attribute ${formatPath(link.path)}`, path);
 }
 
-function checkSteps({ steps, focus }: Case, nodes: Map<string, GraphNode>, context: CaseContext, fail: Fail): void {
+function checkSteps(
+  { steps, focus }: Case,
+  nodes: Map<string, GraphNode>,
+  testbed: TerraformTestbed,
+  fail: Fail,
+): void {
   let [applied, handedOver] = [false, false];
   const served = [...nodes.values()]
     .filter(hasProvider)
-    .map(({ type, declared }) => ({ type, ...context.providerOf(type, declared) }));
+    .map(({ type, declared }) => ({ type, ...testbed.driver.providerOf(type, declared) }));
   for (const [index, step] of steps.entries()) {
     const at = ["steps", index];
     const nodeAt = (address = focus): GraphNode | undefined => {
@@ -128,17 +130,17 @@ function checkSteps({ steps, focus }: Case, nodes: Map<string, GraphNode>, conte
     for (const [address, overlay] of overlays) {
       const node = nodeAt(address);
       const candidate =
-        node && handedOver && hasProvider(node) && context.providerOf(node.type, node.declared).candidate;
-      const block = node && ((candidate && schemaOf(candidate, node.type)?.block) || blockOf(node, context));
+        node && handedOver && hasProvider(node) && testbed.driver.providerOf(node.type, node.declared).candidate;
+      const block = node && ((candidate && schemaOf(candidate, node.type)?.block) || blockOf(node, testbed.driver));
       const path =
         step.op === "apply" && address !== focus ? [...at, "config", { key: address as string }] : [...at, "config"];
-      if (node && block) attempt(fail, path, () => checkOverlay(node, overlay, block, nodes, context));
+      if (node && block) attempt(fail, path, () => checkOverlay(node, overlay, block, nodes, testbed));
     }
     if (step.op === "apply")
       for (const address of [...(step.remove ?? []), ...Object.keys(step.count ?? {})]) nodeAt(address);
     const node = step.op === "drift" || step.op === "import" ? nodeAt(step.address) : undefined;
     if (node?.kind === "data") fail(at, "a data source can only be read");
-    if (step.op === "drift" && node && !Object.hasOwn(context.hooks(node.type).drift ?? {}, step.hook))
+    if (step.op === "drift" && node && !Object.hasOwn(testbed.optionsFor(node.type).drift ?? {}, step.hook))
       fail(at, `there is no drift hook "${step.hook}"`);
     if (step.op === "import" && !applied && !(step.id !== undefined && step.config))
       fail(at, "an import before any apply needs an id and a config");
@@ -158,10 +160,10 @@ export function canHandOver(nodes: (BoundProvider & { type: string })[]): boolea
 }
 
 /**
- * Throws a `UsageError` that names the place of each mistake, unless a given case can be run. What the user put in its
- * sensitive attributes becomes secret.
+ * A given case as it is to be run. Throws a `UsageError` that names the place of each mistake, if it cannot be. What the
+ * user put in its sensitive attributes becomes secret.
  */
-export function checkCase({ name, sequence }: NamedCase, context: CaseContext): void {
+export function checkCase({ name, sequence, lacksHookSteps }: NamedCase, testbed: TerraformTestbed): NamedCase {
   const mistakes = new Set<string>();
   const failAt =
     ({ declared }: GraphNode): Fail =>
@@ -175,9 +177,15 @@ export function checkCase({ name, sequence }: NamedCase, context: CaseContext): 
     ).values(),
   ];
   const nodes = new Map(all.map((node) => [node.address, node]));
-  for (const node of all) attempt(failAt(node), [], () => blockOf(node, context));
+  for (const node of all) attempt(failAt(node), [], () => blockOf(node, testbed.driver));
   refuseMistakes([...mistakes]);
-  for (const node of all) checkNode(node, nodes, context, failAt(node));
-  checkSteps(sequence, nodes, context, (path, problem) => mistakes.add(mistake(name, path, problem)));
+  for (const node of all) checkNode(node, nodes, testbed, failAt(node));
+  checkSteps(sequence, nodes, testbed, (path, problem) => mistakes.add(mistake(name, path, problem)));
   refuseMistakes([...mistakes]);
+  // A provisioner has the directory of its run to itself.
+  testbed.shares &&= !all.some(({ declared }) => declared.provisioners);
+  return {
+    name,
+    sequence: lacksHookSteps && !testbed.options.validateOnly ? withHookSteps(sequence, testbed.optionsFor) : sequence,
+  };
 }

@@ -5,6 +5,7 @@ import type { NamedCase } from "../config/readCases.ts";
 import { toCase } from "../config/storedCase.ts";
 import { referringTo } from "../config/withParents.ts";
 import { isArbitrary } from "../constraints/UserArbitrary.ts";
+import type { Hints } from "../generate/Generator.ts";
 import type { Diagnostic } from "../provider/Reply.ts";
 import { groupBy } from "../values/groupBy.ts";
 import { leavesOf, markerOf, toInput, type InputObject } from "../values/Input.ts";
@@ -12,7 +13,6 @@ import { mapObject } from "../values/mapObject.ts";
 import { isDataSource, schemaOf } from "../values/Schema.ts";
 import { CaseLoop } from "./CaseLoop.ts";
 import { checkReference } from "./checkCase.ts";
-import type { TypeOptions } from "./CheckOptions.ts";
 import { generatedSources, type Generation } from "./generatedSource.ts";
 import { defaultRuns } from "./generation.ts";
 import type { Prepared } from "./prepare.ts";
@@ -22,7 +22,7 @@ import { UNDER_TEST, type Testbed } from "./Testbed.ts";
 import { typeOfCase } from "./typesToCheck.ts";
 
 /** One provider under test, with all that its types' loops need. */
-export interface Check extends Omit<Generation, "onValidated"> {
+export interface Check extends Omit<Generation, "onValidated" | "hints"> {
   options: Prepared["options"];
   tally: Tally;
   cases: NamedCase[];
@@ -45,22 +45,18 @@ export function neverCreated(report: ResourceReport, { harness, options }: Testb
   ];
 }
 
-/** A type's options, with the references of its hints checked and made whole. */
-function withReferences(check: Check, configuration: Configuration, focus: string): TypeOptions {
+/** A type's hints, with their references checked and made whole. */
+function withReferences(check: Check, configuration: Configuration, focus: string): Hints {
   const nodes = new Map(linkGraph(configuration).map((node) => [node.address, node]));
   const resolve = <T>(hint: T): T => {
     if (isArbitrary(hint) || hint === undefined) return hint;
     const input = check.parents ? referringTo(check.parents.configuration, toInput(hint)) : toInput(hint);
     for (const leaf of leavesOf(input).filter((one) => markerOf(one) === "$ref"))
-      checkReference(String((leaf as InputObject).$ref), nodes.get(focus)!, nodes, check.testbed.driver);
+      checkReference(String((leaf as InputObject).$ref), nodes.get(focus)!, nodes, check.testbed);
     return input as T;
   };
-  const options = check.optionsFor(nameOf(focus).type);
-  return {
-    ...options,
-    examples: options.examples?.map(resolve),
-    values: options.values && mapObject(options.values, resolve),
-  };
+  const options = check.testbed.optionsFor(nameOf(focus).type);
+  return { examples: options.examples?.map(resolve), values: options.values && mapObject(options.values, resolve) };
 }
 
 async function generate(check: Check, loop: CaseLoop, type: string, types: number): Promise<Finding[]> {
@@ -68,7 +64,7 @@ async function generate(check: Check, loop: CaseLoop, type: string, types: numbe
   const { configuration, focus = "" } = toCase({ format: 1, resource: type, steps: [] }, parents?.configuration);
   const [report, hints] = [tally.of(type), withReferences(check, configuration, focus)];
   const onValidated = (errors: Diagnostic[]): number => report[errors.length > 0 ? "rejected" : "accepted"]++;
-  const sourceOf = await generatedSources({ ...check, optionsFor: () => hints, onValidated }, configuration);
+  const sourceOf = await generatedSources({ ...check, hints, onValidated }, configuration);
   const { block } = schemaOf(testbed.providers.get(UNDER_TEST)!.real.schema, type)!;
   const runs = options.runs ?? defaultRuns(types, options.validateOnly ?? false, block);
   await loop.run(sourceOf(focus, type), { runs, validated: true, impatient: true });

@@ -5,6 +5,7 @@ import type { GraphNode } from "../config/Graph.ts";
 import { linkGraph } from "../config/linkGraph.ts";
 import { hasProvider } from "../config/NodeName.ts";
 import type { CaseSource } from "../generate/CaseSource.ts";
+import type { Hints } from "../generate/Generator.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
 import { errorDiagnostic, type Diagnostic } from "../provider/Reply.ts";
 import { Refusal } from "../rules/Refusal.ts";
@@ -14,7 +15,6 @@ import { blockOf, type Parents } from "../terraform/DeploymentSetting.ts";
 import { Instance } from "../terraform/Instance.ts";
 import { Scope } from "../terraform/Scope.ts";
 import { subjectOf } from "../terraform/Subject.ts";
-import type { Walk } from "../terraform/Walk.ts";
 import { allKnown } from "../values/allKnown.ts";
 import { copy } from "../values/copy.ts";
 import type { InputObject } from "../values/Input.ts";
@@ -22,10 +22,8 @@ import { toConfig } from "../values/toConfig.ts";
 import { unknown } from "../values/Value.ts";
 import { ValueError } from "../values/ValueError.ts";
 import { canHandOver } from "./checkCase.ts";
-import type { TypeOptions } from "./CheckOptions.ts";
 import { RealSide } from "./RealSide.ts";
-import type { TerraformDriver } from "./terraformDriver.ts";
-import type { Testbed } from "./Testbed.ts";
+import type { TerraformTestbed } from "./terraformTestbed.ts";
 
 /** More than this many configs that break validation itself show nothing new. */
 const MAX_SUSPECTS = 5;
@@ -37,9 +35,10 @@ export function seedFor(seed: number, name: string): number {
 
 /** What generation for a Terraform provider runs in. */
 export interface Generation {
-  testbed: Testbed<Walk, TerraformDriver>;
+  testbed: TerraformTestbed;
   seed: number;
-  optionsFor(type: string): TypeOptions;
+  /** For a node that declares no config. */
+  hints?: Hints;
   /** Has the values that a config may refer to. Without it they are unknown. */
   parents?: Parents;
   /** Takes the errors of each config that is validated. */
@@ -57,8 +56,8 @@ export async function generatedSources(
   configuration: Configuration,
 ): Promise<(focus: string, name: string) => Required<CaseSource>> {
   const { focusedSource } = await import("../generate/focusedSource.ts");
-  const { testbed, seed, optionsFor, parents, onValidated, recording } = generation;
-  const { harness, driver, providers, workers } = testbed;
+  const { testbed, seed, hints = {}, parents, onValidated, recording } = generation;
+  const { harness, driver, providers, workers, optionsFor } = testbed;
   const { validateOnly = false } = testbed.options;
   const graph = linkGraph(configuration);
   const served = graph
@@ -68,7 +67,7 @@ export async function generatedSources(
   return (focus, name) => {
     const node = graph.find(({ address }) => address === focus) as GraphNode;
     const [{ type }, provider] = [node, driver.providerOf(node.type, node.declared)];
-    const { examples, values, drift = {}, createBeforeDestroy = false } = optionsFor(type);
+    const { drift = {}, createBeforeDestroy = false } = optionsFor(type);
     const suspects: Case[] = [];
     let suspected = 0;
     let real: RealSide;
@@ -97,7 +96,7 @@ export async function generatedSources(
       focus,
       block: blockOf(node, driver),
       seed: seedFor(seed, name),
-      hints: { examples, values },
+      hints,
       backend: providers.get(provider.name)!.real.backend,
       validateOnly,
       steps: {

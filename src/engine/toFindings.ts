@@ -13,7 +13,7 @@ import type { Block } from "../values/Schema.ts";
 import type { CaseLoop } from "./CaseLoop.ts";
 import { keysOf } from "./fingerprints.ts";
 import type { Finding, Part } from "./Report.ts";
-import { findingOf, type Sighting } from "./RunResult.ts";
+import { findingOf } from "./RunResult.ts";
 import { hiddenConfig } from "./setUpSides.ts";
 import type { Testbed } from "./Testbed.ts";
 
@@ -52,18 +52,21 @@ function withoutSecrets({ harness, driver }: Testbed, sequence: Case): Case {
   if (!providers) return hidden;
   // Any value of a provider config may be a credential.
   const hideConfig = ({ source, config }: ProviderDeclaration, name: string): ProviderDeclaration =>
-    toInput({ source, config: config && hiddenConfig(config, name) }) as ProviderDeclaration;
+    toInput({
+      source,
+      config: config && Object.keys(config).length > 0 ? hiddenConfig(config, name) : undefined,
+    }) as ProviderDeclaration;
   return { ...hidden, providers: mapObject(providers, hideConfig) };
 }
 
 /**
  * The findings of loops as a report has them, each fault once, with a case that can be run by itself. In a gate, those
- * of the release are apart, unless they `fail` it.
+ * of the release are apart.
  */
 export function toFindings(
   testbed: Testbed,
   sightings: CaseLoop["sightings"],
-  { providers, fail }: { providers?: Case["providers"]; fail?: (sighting: Sighting) => boolean | undefined } = {},
+  providers: Case["providers"] = {},
 ): Pick<Part, "findings" | "releaseFindings"> {
   const lists = { findings: [] as Finding[], releaseFindings: [] as Finding[] };
   for (const same of groupBy(sightings, (one) => keysOf({ ...one, paths: [one.path] })[0]).values()) {
@@ -74,7 +77,7 @@ export function toFindings(
       withoutSecrets(testbed, Object.keys(all).length > 0 ? { ...sequence, providers: all } : sequence),
     );
     const unknownCreates = same.flatMap((one) => one.unknownCreates ?? []);
-    lists[sighting.side === "release" && !fail?.(sighting) ? "releaseFindings" : "findings"].push({
+    lists[sighting.side === "release" ? "releaseFindings" : "findings"].push({
       ...findingOf(sighting),
       address: stored.format === 2 ? sighting.address : undefined,
       case: stored,

@@ -2,7 +2,7 @@ import type { Case, Step } from "../config/Case.ts";
 import { graphAt } from "../config/graphAt.ts";
 import type { TypeHooks } from "../terraform/TypeHooks.ts";
 
-/** HCL has no words for an import or a drift, so its case ends with those that the user's options say how to make. */
+/** The case, ending with each import and drift that the user's options say how to make. */
 export function withHookSteps(sequence: Case, hooks: (type: string) => TypeHooks): Case {
   const last = sequence.steps.at(-1) as Step & { op: "apply" };
   const resources = graphAt(sequence.configuration, last).filter(

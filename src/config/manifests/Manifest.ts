@@ -72,4 +72,3 @@ export const manifestShape = v.variant("kind", [
 
 /** One document of a stack, checked and with its defaults. */
 export type Manifest = v.InferOutput<typeof manifestShape>;
-export type ManifestOf<K extends Manifest["kind"]> = Extract<Manifest, { kind: K }>;

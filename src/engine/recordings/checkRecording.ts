@@ -2,7 +2,6 @@ import { stepInputs } from "../../config/Case.ts";
 import type { Configuration } from "../../config/Configuration.ts";
 import { nameOf } from "../../config/NodeName.ts";
 import { toCase } from "../../config/storedCase.ts";
-import type { Outline } from "../../gate/outline.ts";
 import type { RecordedObject, RecordingFile } from "../../gate/RecordingFile.ts";
 import { RecordingWalk } from "../../gate/RecordingWalk.ts";
 import type { Replay } from "../../gate/replayObject.ts";
@@ -11,12 +10,12 @@ import { subjectOf } from "../../terraform/Subject.ts";
 import { terraformKeeper } from "../../terraform/terraformKeeper.ts";
 import { isDataSource, schemaOf, type Block, type ProviderSchema } from "../../values/Schema.ts";
 import { CaseLoop } from "../CaseLoop.ts";
-import { schemaFindings } from "../checkLive.ts";
 import type { Prepared } from "../prepare.ts";
 import { plainFinding, type Part, type ProviderInfo } from "../Report.ts";
 import { selectTypes } from "../selectTypes.ts";
 import { describeSetup, setUpSides } from "../setUpSides.ts";
 import { Tally } from "../Tally.ts";
+import { schemaFindings } from "../terraformPart.ts";
 import { testbedOf, UNDER_TEST, type Driver } from "../Testbed.ts";
 import { toFindings } from "../toFindings.ts";
 
@@ -63,12 +62,8 @@ export async function checkRecording(
   const driver = recordingDriver({ recordedAt: file.recordedAt, backend, unconfigured }, schema, objects);
   const testbed = { ...testbedOf(harness, driver, new Map([[UNDER_TEST, sides]]), options), shares: false };
   const types = selectTypes(Object.keys(file.types), options.resources ?? ["*"]);
-  const outlines = types.map((type): [string, Outline] => [type, file.types[type]!.schema]);
-  const findings = schemaFindings(
-    wholeProvider ? [["provider", file.providerSchema], ...outlines] : outlines,
-    schema,
-    harness.secrets,
-  );
+  const findings = types.flatMap((type) => schemaFindings(type, file.types[type]!.schema, schema));
+  if (wholeProvider) findings.unshift(...schemaFindings("provider", file.providerSchema, schema));
   const [tally, notChecked] = [
     new Tally(types),
     ["Refresh, apply and handover: a recording has no backend to run them on."],

@@ -9,7 +9,7 @@ import type { ProvisionerSource } from "../../runtime/provisionerHandler.ts";
 import type { RunOptions } from "../../runtime/RunOptions.ts";
 import type { CheckOptions } from "../CheckOptions.ts";
 import { checkOptionsShape, flag, isSource, object, runOptionEntries, text, whole } from "../optionShapes.ts";
-import type { StackProvider } from "../otherProviders.ts";
+import type { StackProvider } from "../setUpDeclared.ts";
 
 /** What it takes to apply a stack. */
 export interface StackSetup extends RunOptions, Pick<CheckOptions, "types" | "rereads"> {

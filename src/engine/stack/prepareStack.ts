@@ -3,39 +3,29 @@ import type { LoadedStack } from "../../config/loadStack.ts";
 import { hasProvider, nameOf, providerNameOf } from "../../config/NodeName.ts";
 import type { NamedCase } from "../../config/readCases.ts";
 import type { Harness } from "../../runtime/Harness.ts";
-import { localExec } from "../../terraform/localExec.ts";
-import type { Walk } from "../../terraform/Walk.ts";
 import { mapObject } from "../../values/mapObject.ts";
 import { schemaOf } from "../../values/Schema.ts";
 import { UsageError } from "../../values/UsageError.ts";
 import { checkCase } from "../checkCase.ts";
-import type { TypeOptions } from "../CheckOptions.ts";
 import { isSource } from "../optionShapes.ts";
-import { setUpDeclared, type StackProvider } from "../otherProviders.ts";
 import { addBuiltin } from "../providerOf.ts";
-import { terraformDriver, type TerraformDriver } from "../terraformDriver.ts";
-import { testbedOf, type Sides, type Testbed } from "../Testbed.ts";
-import { typeOptions } from "../typeOptions.ts";
+import { setUpDeclared, type StackProvider } from "../setUpDeclared.ts";
+import { terraformTestbed, type TerraformTestbed } from "../terraformTestbed.ts";
+import type { Sides } from "../Testbed.ts";
 import type { StackOptions } from "./StackOptions.ts";
 
-/** A stack in which nothing is wrong that can be known without configuring a provider. */
-export interface PreparedStack {
-  testbed: Testbed<Walk, TerraformDriver>;
-  hooks(type: string): TypeOptions;
-}
-
-/** Sets up the providers that a stack and its `cases` use, and holds them all to the schemas. */
+/** Sets up the providers that a stack and its `cases` use, and gives them all as they are to be run, the stack first. */
 export async function prepareStack(
   harness: Harness,
   stack: LoadedStack,
   options: StackOptions,
   cases: NamedCase[] = [],
-): Promise<PreparedStack> {
-  const all = [{ name: "the stack", sequence: stack.written }, ...cases];
-  const nodes = all.flatMap(({ sequence }) => nodesOf(sequence)).filter(([address]) => hasProvider(nameOf(address)));
+): Promise<{ testbed: TerraformTestbed; checked: NamedCase[] }> {
+  const all = [stack.written, ...cases.map(({ sequence }) => sequence)];
+  const nodes = all.flatMap(nodesOf).filter(([address]) => hasProvider(nameOf(address)));
   const declared: LoadedStack["providers"] = Object.assign(
     {},
-    ...cases.map(({ sequence }) => sequence.providers),
+    ...all.map(({ providers }) => providers),
     stack.providers,
   );
   const given = mapObject(options.providers ?? {}, (one) => (isSource(one) ? { source: one } : one) as StackProvider);
@@ -60,22 +50,12 @@ export async function prepareStack(
       !provider && [...providers].some(([other, { real }]) => !other.includes(".") && schemaOf(real.schema, type));
     if (!isServed && name !== "terraform" && !providers.has(name)) await setUp(name);
   }
-  await addBuiltin(
-    harness,
-    providers,
-    all.map(({ sequence }) => sequence),
-  );
+  await addBuiltin(harness, providers, all);
 
-  const hooks = typeOptions(options.types, providers, harness.secrets);
-  const driver = terraformDriver(providers, {
-    hooks,
-    rereads: options.rereads,
-    mustApply: true,
-    only: options.dryRun ? "plan" : undefined,
-  });
-  const provisioners = new Map(Object.entries({ "local-exec": localExec(), ...options.provisioners }));
-  for (const one of all)
-    checkCase(one, { harness, hooks, providerOf: driver.providerOf, provisioners: [...provisioners.keys()] });
+  const testbed = terraformTestbed(harness, providers, options, { mustApply: true });
+  const { driver } = testbed;
+  const written = { name: "the stack", sequence: stack.written, lacksHookSteps: true };
+  const checked = [written, ...cases].map((one) => checkCase(one, testbed));
   const used = new Set(
     nodes.map(([address, node]) => driver.providerOf(nameOf(address).type, node).name.split(".")[0]),
   );
@@ -88,8 +68,5 @@ export async function prepareStack(
       );
     providers.delete(name);
   }
-  const testbed = { ...testbedOf(harness, driver, providers, options), provisioners };
-  // A provisioner has the directory of its run to itself.
-  testbed.shares &&= !nodes.some(([, node]) => node.provisioners);
-  return { testbed, hooks };
+  return { testbed, checked };
 }

@@ -56,7 +56,7 @@ export async function withStack<T>(options: StackSetup, work: (stack: Stack) => 
   const stack = await loadStack(options.manifests);
   const { configuration } = stack.written;
   return Harness.run(options, async (harness) => {
-    const { testbed, hooks } = await prepareStack(harness, stack, options);
+    const { testbed } = await prepareStack(harness, stack, options);
     const worker = new Worker(harness);
     const session = new Session(testbed, worker, stack.written, { fresh: true, secrets: harness.secrets });
     const { deployment, journal } = session.walker;
@@ -66,10 +66,7 @@ export async function withStack<T>(options: StackSetup, work: (stack: Stack) => 
     const changesOf = (step: StackStep = {}): Changes => {
       const [changes] = checkShape(stackCaseShape, toInput({ format: 1, steps: [step] }), "step").steps;
       const sequence: Case = { format: 2, configuration, steps: [{ op: "apply", ...changes }] };
-      checkCase(
-        { name: "step", sequence },
-        { harness, hooks, providerOf: testbed.driver.providerOf, provisioners: [...testbed.provisioners!.keys()] },
-      );
+      checkCase({ name: "step", sequence }, testbed);
       return changes as Changes;
     };
     // Commands take turns, and teardown waits for them, even if the caller does not.

@@ -11,7 +11,7 @@ import type { HclFunction } from "./HclFunction.ts";
 import { NUMBER_FUNCTIONS } from "./NUMBER_FUNCTIONS.ts";
 import { isPattern, TEXT_FUNCTIONS } from "./TEXT_FUNCTIONS.ts";
 
-export const FUNCTIONS = new Map<string, HclFunction>(
+const FUNCTIONS = new Map<string, HclFunction>(
   Object.entries({ ...COLLECTION_FUNCTIONS, ...ENCODING_FUNCTIONS, ...NUMBER_FUNCTIONS, ...TEXT_FUNCTIONS }),
 );
 

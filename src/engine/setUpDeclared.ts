@@ -1,11 +1,7 @@
-import { existsSync } from "node:fs";
-import { nodesOf, type Case } from "../config/Case.ts";
-import type { ProviderDeclaration } from "../config/Configuration.ts";
 import { evaluate } from "../config/evaluate.ts";
 import type { StackDeclaration } from "../config/loadStack.ts";
 import { mistakeIn } from "../config/manifests/Declaration.ts";
 import { mistake } from "../config/mistake.ts";
-import { hasProvider, nameOf, providerNameOf } from "../config/NodeName.ts";
 import { UNIQUE } from "../config/unique.ts";
 import { plugin } from "../plugin/plugin.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
@@ -13,14 +9,12 @@ import type { Harness } from "../runtime/Harness.ts";
 import { toInput, type Input, type InputObject } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";
 import { primitiveText } from "../values/primitiveText.ts";
-import { schemaOf } from "../values/Schema.ts";
 import { toConfig } from "../values/toConfig.ts";
 import { UsageError } from "../values/UsageError.ts";
 import type { Value } from "../values/Value.ts";
 import { ValueError } from "../values/ValueError.ts";
-import { addBuiltin } from "./providerOf.ts";
 import { setUpSides, type ProviderRequest } from "./setUpSides.ts";
-import { UNDER_TEST, type Sides } from "./Testbed.ts";
+import type { Sides } from "./Testbed.ts";
 
 /** What is laid over a `Provider` manifest, or stands in place of one. */
 export interface StackProvider {
@@ -83,61 +77,4 @@ export async function setUpDeclared(
       isDeclared ? mistakeIn(manifest, ["spec", ...path], problem) : mistake(`provider "${name}"`, path, problem),
     );
   }
-}
-
-/** What a case must say of a provider to be run by itself. The one that is `tested` needs no source. */
-export function declarationOf({ real }: Sides, tested?: Sides): ProviderDeclaration {
-  const { source, executable, config } = real;
-  const isPath = /^[.~/]|^[a-z]:/i.test(source.name) || existsSync(source.name);
-  return {
-    source: source === tested?.real.source ? undefined : executable && (isPath ? executable : source.name),
-    config: Object.keys(config).length > 0 ? config : undefined,
-  };
-}
-
-/**
- * Adds the providers that a fixture and cases need besides the one under test. That one serves every type that it has,
- * unless a manifest gives another source for it. Where it is given a config of its own, the nodes are made to name it.
- */
-export async function addOtherProviders(
-  harness: Harness,
-  providers: Map<string, Sides>,
-  tested: ProviderRequest,
-  users: { sequence: Case; declared: Record<string, StackDeclaration> }[],
-  hasConfig: boolean,
-): Promise<void> {
-  const { schema } = (providers.get(UNDER_TEST) as Sides).real;
-  const { source, env, unconfigured } = tested;
-  const shadow = tested.shadow === "none" ? "replay" : tested.shadow;
-  for (const { sequence, declared } of users) {
-    for (const [address, node] of nodesOf(sequence).filter(([one]) => hasProvider(nameOf(one)))) {
-      const { type } = nameOf(address);
-      const usual = providerNameOf(type);
-      const [name, isTested] = [node.provider ?? usual, schemaOf(schema, type) !== undefined];
-      // A manifest may give a provider any name.
-      const names = Object.hasOwn(declared, name) ? [name] : node.provider || isTested ? [] : Object.keys(declared);
-      for (const one of names) {
-        const own = declared[one] as StackDeclaration;
-        const isAlias = one.includes(".");
-        const isOther =
-          own.source !== undefined &&
-          (!isTested || own.manifest !== undefined || (node.provider !== undefined && !isAlias));
-        const isOwnConfig =
-          isTested && Object.keys({ ...own.config, ...own.env }).length > 0 && (isAlias || own.manifest || !hasConfig);
-        if (isTested && !isOther) delete own.source;
-        if (!isOther && !isOwnConfig) continue;
-        if (isTested) node.provider = one;
-        const given = isOther
-          ? { unconfigured }
-          : { source, shadow, env, unconfigured, config: isAlias ? {} : tested.config };
-        if (!providers.has(one))
-          providers.set(one, await setUpDeclared(harness, one, isOther ? own : { ...own, shadow: undefined }, given));
-      }
-    }
-  }
-  await addBuiltin(
-    harness,
-    providers,
-    users.map(({ sequence }) => sequence),
-  );
 }
