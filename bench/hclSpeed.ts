@@ -1,7 +1,7 @@
 import { evaluate } from "../src/config/evaluate.ts";
 import { readHcl } from "../src/config/hcl/read/readHcl.ts";
-import { loadHclParser } from "../src/config/hcl/read/syntax/hclParser.ts";
 import { linkGraph } from "../src/config/linkGraph.ts";
+import { loadHclParser } from "../src/hcl/syntax/hclParser.ts";
 
 // The CPU time to load the parser, to read a small and a very large file, and to evaluate an expression.
 // Usage: npx tsx bench/hclSpeed.ts

@@ -310,7 +310,8 @@ describe("what was created is deleted", () => {
     });
     expect(leaks).toHaveLength(queues.size);
     expect(queues.size).toBeGreaterThan(0);
-    expect((await sweep({ ledger })).leaks[0].reason).toContain("call sweep({ provider }) with it");
+    expect((await sweep({ ledger })).leaks[0].reason).toContain('call sweep({ provider, name: "dynamic" })');
+    expect((await sweep({ ledger, provider: queueProvider(queues), name: "other" })).destroyed).toEqual([]);
     expect((await sweep({ ledger, provider: queueProvider(queues) })).ok).toBe(true);
     expect(queues.size).toBe(0);
     expect(readdirSync(ledger)).toEqual([]);

@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
 import { evaluate } from "../../src/config/evaluate.ts";
 import { literalsInHcl } from "../../src/config/hcl/read/literalsInHcl.ts";
-import { loadHclParser } from "../../src/config/hcl/read/syntax/hclParser.ts";
 import { variablesInHcl } from "../../src/config/hcl/read/variablesInHcl.ts";
 import { linksIn } from "../../src/config/linksIn.ts";
+import { loadHclParser } from "../../src/hcl/syntax/hclParser.ts";
 
 beforeAll(loadHclParser);
 

@@ -1,3 +1,8 @@
+import { BLOCK_STEPS, Budget, MAX_VALUE_LENGTH } from "../hcl/evaluation/Budget.ts";
+import { evaluateTerm, type Iterators, type Surroundings } from "../hcl/evaluation/evaluateTerm.ts";
+import { iterate } from "../hcl/evaluation/iterate.ts";
+import { inferType, typedObject, typedToInput, typedUnknown } from "../hcl/evaluation/typed.ts";
+import { parseTerm } from "../hcl/syntax/parseTerm.ts";
 import { toConcrete } from "../values/concrete.ts";
 import { markerOf, type Input, type InputObject } from "../values/Input.ts";
 import { formatPath, stepKey, valueAt, type Path } from "../values/Path.ts";
@@ -8,12 +13,7 @@ import { hasUnknown, isUnknown, member, members, unknown, type Value } from "../
 import { ValueError } from "../values/ValueError.ts";
 import type { Bindings } from "./Bindings.ts";
 import { expressionOf, type DynamicBlock, type Expression } from "./Expression.ts";
-import { BLOCK_STEPS, Budget, MAX_VALUE_LENGTH } from "./hcl/read/evaluation/Budget.ts";
-import { evaluateTerm, type Iterators, type Surroundings } from "./hcl/read/evaluation/evaluateTerm.ts";
-import { iterate } from "./hcl/read/evaluation/iterate.ts";
 import { resolveReference } from "./hcl/read/resolveReference.ts";
-import { inferType, typedObject, typedToInput, typedUnknown } from "./hcl/read/evaluation/typed.ts";
-import { parseTerm } from "./hcl/read/syntax/parseTerm.ts";
 import { parseLink, type Link } from "./Link.ts";
 import { isSelector } from "./parseAddress.ts";
 import { UNIQUE } from "./unique.ts";

@@ -1,7 +1,7 @@
 import type { Changes } from "./Case.ts";
 import type { Configuration } from "./Configuration.ts";
 import type { Graph, GraphNode } from "./Graph.ts";
-import { linkGraph } from "./linkGraph.ts";
+import { linkGraph, withCreatesFirst } from "./linkGraph.ts";
 import { isSelector } from "./parseAddress.ts";
 
 function sizeOf({ count = 1 }: GraphNode): number {
@@ -32,7 +32,7 @@ export function graphAt(configuration: Configuration, step: Changes & { createBe
   const { nodes, remove = [], count = {}, config = {} } = step;
   const graph = linkGraph(nodes ? { ...configuration, ...nodes } : configuration);
   const [removed, shrunk, altered] = [new Set(remove), new Map<string, number>(), new Set<string>()];
-  return graph.map((node) => {
+  const changed = graph.map((node) => {
     const { address, dependencies } = node;
     const size = removed.has(address) ? 0 : Math.min(count[address] ?? sizeOf(node), room(node, shrunk, removed));
     const [overlay, resized] = [config[address], size !== sizeOf(node)];
@@ -43,4 +43,5 @@ export function graphAt(configuration: Configuration, step: Changes & { createBe
       node.createBeforeDestroy || (overlay !== undefined && step.createBeforeDestroy === true);
     return { ...node, count: resized ? size : node.count, overlay, createBeforeDestroy, altered: true };
   });
+  return step.createBeforeDestroy ? withCreatesFirst(changed) : changed;
 }

@@ -1,8 +1,8 @@
+import { loadHclParser } from "../hcl/syntax/hclParser.ts";
 import type { Input } from "../values/Input.ts";
 import { nodesOf, type Case } from "./Case.ts";
 import { expressionsIn, type Expression } from "./Expression.ts";
 import type { Graph } from "./Graph.ts";
-import { loadHclParser } from "./hcl/read/syntax/hclParser.ts";
 import { linkGraph } from "./linkGraph.ts";
 
 /** The graph of the configuration, and that of each step which has nodes of its own. Throws as `linkGraph` does. */

@@ -22,14 +22,20 @@ export function withParents(sequence: Case, parents: Configuration): Case {
 
 /**
  * A case that ran on a fixture as one that needs none: it applies the parents first, and its destroys leave them.
- * `shift` is how far its steps have moved.
+ * So does the implied one, if a fault shows `atEnd`. `shift` is how far its steps have moved.
  */
-export function standingAlone(sequence: Case, parents: Configuration): { sequence: Case; shift: number } {
+export function standingAlone(
+  sequence: Case,
+  parents: Configuration,
+  atEnd: boolean,
+): { sequence: Case; shift: number } {
   const remove = Object.keys(sequence.configuration).filter(
     (address) => sequence.configuration[address] !== parents[address],
   );
   const bare: Step = { op: "apply", remove };
-  const steps = sequence.steps.map((step) => (step.op === "destroy" ? bare : step));
-  const shift = equal(steps[0], bare) || remove.length === Object.keys(sequence.configuration).length ? 0 : 1;
-  return { sequence: shift > 0 ? { ...sequence, steps: [bare, ...steps] } : sequence, shift };
+  if (remove.length === 0 || remove.length === Object.keys(sequence.configuration).length)
+    return { sequence, shift: 0 };
+  const steps = [...sequence.steps.map((step) => (step.op === "destroy" ? bare : step)), ...(atEnd ? [bare] : [])];
+  const shift = equal(steps[0], bare) ? 0 : 1;
+  return { sequence: { ...sequence, steps: shift > 0 ? [bare, ...steps] : steps }, shift };
 }

@@ -17,8 +17,6 @@ export interface PlacedFault extends Fault {
   ofCandidate?: boolean;
   /** Core would stop here. */
   halts?: boolean;
-  /** It showed on a parent that other sequences share. */
-  ofParent?: boolean;
 }
 
 /** What became of one instance's config in one step. */
@@ -40,6 +38,8 @@ export class Journal {
   step = 0;
   /** No further step can be taken. */
   ended = false;
+  /** Something was wrong with a parent that other sequences share. */
+  damaged = false;
 
   report({ node, address }: InstancePlace, found: Fault, rest: Partial<PlacedFault> = {}): PlacedFault {
     const placed = { ...found, node: node.address, address, step: this.step, ...rest };

@@ -26,7 +26,10 @@ export interface Maker {
 
 /** What it takes to keep track of one protocol's objects, and to get rid of them. */
 export interface Keeper {
-  /** The object in a reply. Null if it has none, and undefined if it says nothing of that. Throws `ValueError`. */
+  /**
+   * The object in a reply. Null if it has none, and undefined if it says nothing of that. Throws `ValueError` if there
+   * may be one that cannot be stored.
+   */
   store(call: Call, reply: Reply, known: { schema: ProviderSchema; last?: Stored }): Stored | null | undefined;
   /** Gets rid of an object by any means, and judges nothing. Rejects if it may still be there. */
   tearDown(maker: Maker, type: string, object: Held): Promise<void>;

@@ -127,6 +127,7 @@ export class CaseLoop {
     const reasons: [unknown, string][] = [
       [stopped === "interrupted", "it was interrupted"],
       [stopped === "applies", "the limit on applies was reached"],
+      [this.#testbed.fixture?.broken, "the fixture was damaged, and could not be built anew"],
       [this.#runner.exhausted, "objects could not be destroyed"],
       [this.#hangs >= MAX_HANGS, "calls keep hanging"],
       [turn > 0 && performance.now() >= this.#deadline, "the time budget ran out"],

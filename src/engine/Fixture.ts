@@ -23,6 +23,8 @@ export class Fixture implements Parents {
   readonly configuration: Configuration;
   /** Some sequence has damaged them, so from now on each runs alone, and they are repaired before it. */
   fragile = false;
+  /** It could not be built anew, so no further sequence can run. */
+  broken = false;
   readonly #testbed: Testbed<Walk>;
   readonly #case: Case;
   #built?: { session: Session<Walk>; worker: Worker; settled: Map<InstanceChange, Value> };
@@ -92,9 +94,10 @@ export class Fixture implements Parents {
   /** Builds it anew if it is damaged. No sequence may be running. */
   async repair(): Promise<void> {
     try {
-      if ((await this.inspect()).length === 0) return;
+      if (this.broken || (await this.inspect()).length === 0) return;
+      this.broken = true;
       await this.release();
-      refuseHalted(await this.#build());
+      this.broken = (await this.#build()).some(({ halts }) => halts);
     } catch (error) {
       // The run that follows meets the same limit.
       if (!(error instanceof Stopped)) throw error;

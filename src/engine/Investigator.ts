@@ -16,7 +16,7 @@ const CONFIRM: RunMode = { fresh: true, alone: true };
 
 /** The case without the steps after the one that shows the fault. */
 function upTo(sequence: Case, step: number): Case {
-  return { ...sequence, steps: sequence.steps.slice(0, step + 1) };
+  return step < sequence.steps.length - 1 ? { ...sequence, steps: sequence.steps.slice(0, step + 1) } : sequence;
 }
 
 function causeOf({ rule, cause }: Sighting, sequence: Case): string | undefined {
@@ -112,8 +112,7 @@ export class Investigator {
     };
     const rerun = (sequence: Case, mode: RunMode): Promise<Sighting | undefined> =>
       shownBy(this.#runner.run(sequence, mode));
-    const start =
-      source.shrink && sighting.step < run.sequence.steps.length - 1 ? upTo(run.sequence, sighting.step) : run.sequence;
+    const start = source.shrink ? upTo(run.sequence, sighting.step) : run.sequence;
     let best = { sequence: start, result: sighting };
     let flaky: Sighting["flaky"];
 
@@ -150,7 +149,7 @@ export class Investigator {
     }
 
     const { result, sequence } = best;
-    const path = result.paths.find((one) => key.endsWith(` ${one}`)) ?? result.path;
+    const path = result.paths[keysOf(result).indexOf(key)] ?? result.path;
     const finding = {
       ...result,
       path,

@@ -107,6 +107,8 @@ export interface Report {
   sequences?: number;
   /** Nothing was planned or applied. */
   validateOnly: boolean;
+  /** Set for a stack that was only planned. */
+  dryRun?: boolean;
   twin: "replay" | "live" | "candidate" | "none";
   providers: ProviderInfo[];
   /** Errors first. */

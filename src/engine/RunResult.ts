@@ -57,3 +57,9 @@ export function findingOf({
 }: Sighting): Finding {
   return finding;
 }
+
+/** The result of a case that could not be started. */
+export function notRun(sequence: Case): RunResult {
+  const flags = { fresh: false, leaked: false, damaged: false, usedFiles: false, stopped: true };
+  return { sequence, sightings: [], results: [], counts: new Map(), ...flags };
+}

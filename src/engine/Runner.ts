@@ -7,7 +7,7 @@ import type { Worker } from "../runtime/Worker.ts";
 import { cached } from "../values/cached.ts";
 import { plainFinding } from "./Report.ts";
 import { runCase } from "./runCase.ts";
-import type { RunMode, RunResult, Sighting } from "./RunResult.ts";
+import { notRun, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
 import type { Testbed } from "./Testbed.ts";
 
 /** With a backend, a loop is given up after this many sequences have left something behind. */
@@ -34,7 +34,8 @@ export class Runner {
 
   /** True once nothing more may be run. */
   get exhausted(): boolean {
-    return this.#testbed.harness.limits.stopped !== undefined || this.#leaks >= MAX_LEAKS;
+    const { harness, fixture } = this.#testbed;
+    return harness.limits.stopped !== undefined || this.#leaks >= MAX_LEAKS || fixture?.broken === true;
   }
 
   /** What is left behind is in a backend, so a case that leaks is run no more often than needed. */
@@ -74,14 +75,15 @@ export class Runner {
     const collides = backend && driver.collides(sequence);
     const job = async (worker: Worker): Promise<RunResult> => {
       if (repairs) await fixture.repair();
-      return runCase(testbed, worker, sequence, mode);
+      return fixture?.broken ? notRun(sequence) : runCase(testbed, worker, sequence, mode);
     };
     const result = this.#seen(await workers.use(job, repairs || collides || (backend && mode.alone)));
     // What has a literal name would be in the way of every later run.
     if (result.leaked && backend) this.#leaks += collides ? MAX_LEAKS : 1;
     if (!fixture || !result.damaged) return result;
     fixture.fragile = true;
-    return repairs ? result : this.#run(sequence, mode);
+    const again = repairs ? result : await this.#run(sequence, mode);
+    return again.stopped ? result : again;
   }
 
   #seen(result: RunResult): RunResult {

@@ -65,7 +65,7 @@ export interface Testbed<W extends Walker = Walker, D extends Driver<W> = Driver
   providers: Map<string, Sides>;
   provisioners?: Map<string, ProvisionerSource>;
   workers: Pool<Worker>;
-  fixture?: Pick<Parents, "configuration"> & { fragile: boolean; repair(): Promise<void> };
+  fixture?: Pick<Parents, "configuration"> & { fragile: boolean; broken: boolean; repair(): Promise<void> };
   /** Some provider may reach things outside its scratch directory. */
   backend: boolean;
   /** Sequences may come to share processes. */

@@ -3,7 +3,6 @@ import { unevaluated } from "../config/Expression.ts";
 import type { GraphNode } from "../config/Graph.ts";
 import { graphsOf } from "../config/graphsOf.ts";
 import { parseLink } from "../config/Link.ts";
-import { literalsOf } from "../config/literalsOf.ts";
 import { mistake, refuseMistakes } from "../config/mistake.ts";
 import { hasProvider } from "../config/NodeName.ts";
 import { parseAddress } from "../config/parseAddress.ts";
@@ -22,6 +21,7 @@ import { UsageError } from "../values/UsageError.ts";
 import { ValueError } from "../values/ValueError.ts";
 import type { TerraformTestbed } from "./terraformTestbed.ts";
 import { withHookSteps } from "./withHookSteps.ts";
+import { writtenSecrets } from "./writtenSecrets.ts";
 
 type Fail = (path: Path, problem: string) => void;
 
@@ -43,7 +43,6 @@ function checkNode(node: GraphNode, nodes: Map<string, GraphNode>, testbed: Terr
   const { config, expect = {} } = node.declared;
   const block = blockOf(node, testbed.driver);
   attempt(fail, ["config"], () => toConfig(block, unevaluated(config), "plan"));
-  harness.secrets.addSensitive(block, literalsOf(config));
   for (const { name, path } of variablesIn(node.declared as unknown as Input))
     attempt(fail, path, () => harness.variable(name));
   for (const { link, path } of node.links) {
@@ -169,16 +168,15 @@ export function checkCase({ name, sequence, lacksHookSteps }: NamedCase, testbed
     ({ declared }: GraphNode): Fail =>
     (path, problem) =>
       mistakes.add(mistake(placeOf(declared, path) ?? `${name}: resource`, [], problem));
-  const all = [
-    ...new Map(
-      graphsOf(sequence)
-        .flat()
-        .map((node) => [node.declared, node]),
-    ).values(),
-  ];
+  const graphs = graphsOf(sequence);
+  const all = [...new Map(graphs.flat().map((node) => [node.declared, node])).values()];
   const nodes = new Map(all.map((node) => [node.address, node]));
   for (const node of all) attempt(failAt(node), [], () => blockOf(node, testbed.driver));
   refuseMistakes([...mistakes]);
+  if (sequence.focus !== undefined && !nodes.has(sequence.focus))
+    mistakes.add(mistake(name, ["focus"], `there is no node ${sequence.focus}`));
+  for (const graph of graphs)
+    for (const secret of writtenSecrets(graph, testbed.driver)) testbed.harness.secrets.add(secret);
   for (const node of all) checkNode(node, nodes, testbed, failAt(node));
   checkSteps(sequence, nodes, testbed, (path, problem) => mistakes.add(mistake(name, path, problem)));
   refuseMistakes([...mistakes]);

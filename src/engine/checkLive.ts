@@ -42,7 +42,8 @@ export async function checkLive(
   await addOtherProviders(harness, providers, tested, users, options.providerConfig !== undefined);
 
   const fixture =
-    stack && new Fixture(terraformTestbed(harness, providers, options, { mustApply: true }), stack.written);
+    stack &&
+    new Fixture(terraformTestbed(harness, providers, options, { mustApply: stack.written.steps }), stack.written);
   const testbed = { ...terraformTestbed(harness, providers, options, { parents: fixture, record }), fixture };
   if (stack) checkCase({ name: "the fixture", sequence: stack.written }, testbed);
   const [tally, cases] = [new Tally(types), given.map((one) => checkCase(one, testbed))];

@@ -29,9 +29,14 @@ export interface Check extends Omit<Generation, "onValidated" | "hints"> {
 }
 
 /** The finding for a loop that made no object, if it made none. */
-export function neverCreated(report: ResourceReport, { harness, options }: Testbed, advice: string): Finding[] {
+export function neverCreated(
+  report: ResourceReport,
+  { harness, options, fixture }: Testbed,
+  advice: string,
+): Finding[] {
   const { type, accepted, creates, coverage, refusals } = report;
-  if ((options.validateOnly ? accepted : creates) > 0 || harness.limits.stopped === "interrupted") return [];
+  if ((options.validateOnly ? accepted : creates) > 0 || harness.limits.stopped === "interrupted" || fixture?.broken)
+    return [];
   const what =
     accepted === 0 ? "No valid config was found" : isDataSource(type) ? "No read succeeded" : "No create succeeded";
   const message = `${what}, so nothing has been checked. ${coverage?.rejection ? `Try: ${coverage.rejection.override}` : advice}`;

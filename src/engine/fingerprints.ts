@@ -25,7 +25,7 @@ export function matches(pattern: Fingerprint, { rule, resource, path, cause }: F
   );
 }
 
-/** The fingerprints of a sighting as keys, each ending with its path. Warnings of one rule are one, whatever their paths. */
+/** The fingerprints of a sighting as keys, in the order of its paths. Warnings of one rule are one, whatever their paths. */
 export function keysOf(sighting: Sighting): string[] {
   const { severity, site, side } = sighting;
   const all = fingerprintsOf({ ...sighting, resource: site, paths: severity === "warning" ? [] : sighting.paths });

@@ -4,6 +4,7 @@ import type { Configuration } from "../config/Configuration.ts";
 import type { GraphNode } from "../config/Graph.ts";
 import { linkGraph } from "../config/linkGraph.ts";
 import { hasProvider } from "../config/NodeName.ts";
+import { isArbitrary } from "../constraints/UserArbitrary.ts";
 import type { CaseSource } from "../generate/CaseSource.ts";
 import type { Hints } from "../generate/Generator.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
@@ -17,7 +18,7 @@ import { Scope } from "../terraform/Scope.ts";
 import { subjectOf } from "../terraform/Subject.ts";
 import { allKnown } from "../values/allKnown.ts";
 import { copy } from "../values/copy.ts";
-import type { InputObject } from "../values/Input.ts";
+import { leavesOf, markerOf, toInput, type InputObject } from "../values/Input.ts";
 import { toConfig } from "../values/toConfig.ts";
 import { unknown } from "../values/Value.ts";
 import { ValueError } from "../values/ValueError.ts";
@@ -33,11 +34,15 @@ export function seedFor(seed: number, name: string): number {
   return createHash("sha256").update(`${seed} ${name}`).digest().readUInt32BE() >>> 1;
 }
 
+function isPlain(hint: unknown): boolean {
+  return isArbitrary(hint) || leavesOf(toInput(hint)).every((leaf) => markerOf(leaf) !== "$ref");
+}
+
 /** What generation for a Terraform provider runs in. */
 export interface Generation {
   testbed: TerraformTestbed;
   seed: number;
-  /** For a node that declares no config. */
+  /** In place of those of the type, of which only the values that refer to nothing are used. */
   hints?: Hints;
   /** Has the values that a config may refer to. Without it they are unknown. */
   parents?: Parents;
@@ -56,7 +61,7 @@ export async function generatedSources(
   configuration: Configuration,
 ): Promise<(focus: string, name: string) => Required<CaseSource>> {
   const { focusedSource } = await import("../generate/focusedSource.ts");
-  const { testbed, seed, hints = {}, parents, onValidated, recording } = generation;
+  const { testbed, seed, hints, parents, onValidated, recording } = generation;
   const { harness, driver, providers, workers, optionsFor } = testbed;
   const { validateOnly = false } = testbed.options;
   const graph = linkGraph(configuration);
@@ -67,7 +72,7 @@ export async function generatedSources(
   return (focus, name) => {
     const node = graph.find(({ address }) => address === focus) as GraphNode;
     const [{ type }, provider] = [node, driver.providerOf(node.type, node.declared)];
-    const { drift = {}, createBeforeDestroy = false } = optionsFor(type);
+    const { values = {}, drift = {}, createBeforeDestroy = false } = optionsFor(type);
     const suspects: Case[] = [];
     let suspected = 0;
     let real: RealSide;
@@ -96,7 +101,7 @@ export async function generatedSources(
       focus,
       block: blockOf(node, driver),
       seed: seedFor(seed, name),
-      hints,
+      hints: hints ?? { values: Object.fromEntries(Object.entries(values).filter(([, one]) => isPlain(one))) },
       backend: providers.get(provider.name)!.real.backend,
       validateOnly,
       steps: {

@@ -58,7 +58,7 @@ export async function runCase(
     results,
     counts: real.counts,
     leaked: real.cleanup.leaked,
-    damaged: faults.some(({ ofParent }) => ofParent),
+    damaged: walker.journal.damaged,
     usedFiles: worker.scratch.used,
     stopped,
   };

@@ -10,14 +10,7 @@ import { dynamicKeeper } from "../pulumi/dynamicKeeper.ts";
 import type { DynamicFactory } from "../pulumi/dynamicSource.ts";
 import { describeObject } from "../runtime/Cleanup.ts";
 import { Harness, type Leak, type ProviderSetup } from "../runtime/Harness.ts";
-import {
-  DEFAULT_LEDGER,
-  removeLedger,
-  writeLedger,
-  type LedgerEntry,
-  type LedgerHeader,
-  type LedgerProvider,
-} from "../runtime/Ledger.ts";
+import { DEFAULT_LEDGER, removeLedger, writeLedger, type LedgerEntry, type LedgerHeader } from "../runtime/Ledger.ts";
 import type { RunOptions } from "../runtime/RunOptions.ts";
 import { Secrets } from "../runtime/Secrets.ts";
 import { Worker } from "../runtime/Worker.ts";
@@ -32,6 +25,8 @@ import { dynamicSides } from "./pulumi/dynamicSides.ts";
 export interface SweepOptions extends RunOptions {
   /** Use this in place of the executable that the ledger names. Needed for an in-process provider, and for a Pulumi one. */
   provider?: ProviderSource | DynamicFactory<never>;
+  /** For a Pulumi provider, the `name` that it was checked under. It gets no other resource's objects. Default `"dynamic"`. */
+  name?: string;
 }
 
 export interface SweepReport {
@@ -120,7 +115,7 @@ async function sweepEntry(
     const [worker, secrets] = [new Worker(harness), new Secrets(harness.secrets)];
     let object = "(it cannot be shown without its provider's schema)";
     try {
-      const setup = await setupOf(harness, provider, options);
+      const setup = await setupOf(harness, entry, options);
       const { block } = schemaOf(setup.schema, resource) ?? {};
       if (!block && !provider.dynamic) throw new Error(`the provider has no type ${resource}`);
       const state = parseStateJson(stored.json);
@@ -148,16 +143,14 @@ async function sweepEntry(
 
 async function setupOf(
   harness: Harness,
-  { executable, config, env, dynamic }: LedgerProvider,
-  { provider }: SweepOptions,
+  entry: LedgerEntry,
+  { provider, name = "dynamic" }: SweepOptions,
 ): Promise<ProviderSetup> {
-  const source = isSource(provider)
-    ? (provider as ProviderSource)
-    : executable === undefined
-      ? undefined
-      : plugin(executable);
-  if (source && !dynamic) return harness.setUp(source, config, env);
-  if (!dynamic || !provider || isSource(provider))
+  const { executable, config, env, dynamic } = entry.provider;
+  if (dynamic && provider && !isSource(provider) && name === entry.type)
+    return (await dynamicSides(harness, provider as DynamicFactory, config as Record<string, string>)).real;
+  if (dynamic) throw new Error(`its provider ran in-process; call sweep({ provider, name: "${entry.type}" }) with it`);
+  if (!isSource(provider) && !executable)
     throw new Error("its provider ran in-process; call sweep({ provider }) with it");
-  return (await dynamicSides(harness, provider as DynamicFactory, config as Record<string, string>)).real;
+  return harness.setUp(isSource(provider) ? (provider as ProviderSource) : plugin(executable as string), config, env);
 }

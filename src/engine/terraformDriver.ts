@@ -1,21 +1,17 @@
 import { nodesOf, stepInputs, type Case } from "../config/Case.ts";
 import type { Configuration, Node } from "../config/Configuration.ts";
-import { mapExpressions, type Expression } from "../config/Expression.ts";
-import type { GraphNode } from "../config/Graph.ts";
 import { graphAt } from "../config/graphAt.ts";
-import { linksIn } from "../config/linksIn.ts";
 import { hasProvider, nameOf } from "../config/NodeName.ts";
 import { placeOf } from "../config/placeOf.ts";
 import { expandUnique, UNIQUE } from "../config/unique.ts";
-import { hasLiteralName } from "../constraints/hasLiteralName.ts";
 import type { WalkSetting } from "../driver/Walker.ts";
 import { Gate } from "../gate/Gate.ts";
-import { blockOf, type DeploymentSetting, type Observation, type Observer } from "../terraform/DeploymentSetting.ts";
+import type { DeploymentSetting, Observation, Observer } from "../terraform/DeploymentSetting.ts";
 import { aside, type Subject } from "../terraform/Subject.ts";
 import { terraformKeeper } from "../terraform/terraformKeeper.ts";
 import { Walk } from "../terraform/Walk.ts";
-import type { Input, InputObject } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
+import { mayCollide } from "./mayCollide.ts";
 import { providerChooser } from "./providerOf.ts";
 import type { RealSide } from "./RealSide.ts";
 import { candidateOf } from "./setUpSides.ts";
@@ -29,16 +25,6 @@ export type TerraformOptions = Omit<DeploymentSetting, keyof WalkSetting | "obse
 };
 
 export type TerraformDriver = Driver<Walk> & Pick<DeploymentSetting, "providerOf">;
-
-/** True if a config could name an object that another run names too. What a parent of its own gives it could not. */
-function isLiteral(node: GraphNode, block: Block, kept: Configuration = {}): boolean {
-  const isOwn = (input: Input): boolean =>
-    linksIn(input).some(({ link }) => !(link.target in kept) && link.target !== "count.index");
-  const standIn = ({ kind, argument }: Expression): Input =>
-    isOwn({ [kind]: argument }) || JSON.stringify(argument).includes(UNIQUE) ? UNIQUE : "literal";
-  const config = { ...(mapExpressions(node.declared.config, standIn) as InputObject), ...node.overlay };
-  return hasLiteralName(block, { format: 1, resource: node.type, steps: [{ op: "apply", config }] });
-}
 
 /** Runs cases as Terraform's core would. */
 export function terraformDriver(
@@ -90,12 +76,7 @@ export function terraformDriver(
     collides: ({ configuration, steps }) =>
       steps.some((step) => {
         if (step.op === "import") return step.id !== undefined && !JSON.stringify(step.id).includes(UNIQUE);
-        const kept = options.parents?.configuration;
-        const nodes = step.op === "apply" ? graphAt(configuration, step) : [];
-        const own = nodes.filter(
-          (node) => hasProvider(node) && node.count !== 0 && node.declared !== kept?.[node.address],
-        );
-        return own.some((node) => node.declared.provisioners || isLiteral(node, blockOf(node, { providerOf }), kept));
+        return step.op === "apply" && mayCollide(graphAt(configuration, step), { providerOf, ...options });
       }),
   };
 }

@@ -47,7 +47,8 @@ export function focusedSource({ configuration, focus, validate, ...options }: Fo
   });
   const lower = (sequence: Case): ResourceCase => mapResourceConfigs(focusCase({ ...sequence, focus }), wholeOf);
 
-  const hints = isBare ? options.hints : { examples: [base], values };
+  const pinned = Object.entries(options.hints.values ?? {}).filter(([path]) => !(path.split(".")[0]! in values));
+  const hints = isBare ? options.hints : { examples: [base], values: { ...Object.fromEntries(pinned), ...values } };
   const generator = createGenerator({ ...options, type, hints, validate: (config) => validate(overlayOf(config)) });
   return {
     next: () => generator.next().then((short) => short && lift(short)),

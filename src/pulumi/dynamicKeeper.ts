@@ -2,6 +2,7 @@ import type { Keeper } from "../driver/Keeper.ts";
 import { copy } from "../values/copy.ts";
 import { messageOf } from "../values/UsageError.ts";
 import type { ValueObject } from "../values/Value.ts";
+import { ValueError } from "../values/ValueError.ts";
 import { sendDynamic, type DynamicMethod, type DynamicReply, type DynamicRequest } from "./DynamicCall.ts";
 
 interface Kept {
@@ -14,6 +15,7 @@ export const dynamicKeeper: Keeper = {
     const { id, outputs, error, absent } = reply as DynamicReply;
     if (change === "delete") return null;
     if (!change && (absent || !id)) return absent ? undefined : null;
+    if (change === "create" && error?.kind === "crash" && !id) throw new ValueError("it may have made an object first");
     // Even without an ID, a create that succeeded has made something, which its outputs may be enough to delete.
     if (error && !id) return null;
     // A delete gets back what a call has lost, so that a lost name leaves no object behind.

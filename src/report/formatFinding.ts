@@ -55,6 +55,6 @@ export function formatFinding(finding: Finding, { color = false, rerun }: TextOp
   body.push(...(brief ? shown.slice(0, 1) : atMost(shown, RULES[rule].listsObjects ? Infinity : SHOWN_DETAILS)));
   if (output) body.push(...indent(atMost(output.split("\n"), brief ? 2 : SHOWN_OUTPUT_LINES), "| "));
   body.push(...formatUnknownCreates(finding));
-  const again = !brief && finding.case && rerun ? [dim(`Rerun: ${rerun(finding)}`)] : [];
+  const again = !brief && (finding.case || finding.stack) && rerun ? [dim(`Rerun: ${rerun(finding)}`)] : [];
   return [heading, ...indent([...body.map(printable), ...again])].join("\n");
 }

@@ -36,6 +36,8 @@ interface Tracked {
   vanished?: boolean;
   /** The same object as the release had it before a handover. */
   before?: Tracked;
+  /** As the ledger has it. */
+  rank?: number;
   write: ReturnType<Ledger["entry"]>;
 }
 
@@ -94,18 +96,27 @@ export class Cleanup {
   async release(): Promise<void> {
     const owners = [...this.#objects.keys()].sort((a, b) => a.rank - b.rank);
     let changed = owners.filter(({ revert }) => revert);
-    for (const object of owners.toReversed().map((owner) => this.#objects.get(owner) as Tracked)) {
-      try {
-        await this.#tearDown(object).catch(async (error: unknown) => {
-          if (changed.length === 0) throw error;
-          for (const one of changed) if (this.#objects.get(one)?.states.length) await one.revert?.().catch(() => {});
-          changed = [];
-          await this.#tearDown(object);
-        });
-        object.states = [];
-      } catch (error) {
-        this.#noteLeak(object, error);
+    const objects = owners.toReversed().map((owner) => this.#objects.get(owner) as Tracked);
+    const resisting = new Map<Tracked, unknown>();
+    const attempt = (object: Tracked): Promise<unknown> =>
+      this.#tearDown(object).then(
+        () => (resisting.delete(object), this.#record(Object.assign(object, { states: [] }))),
+        (error: unknown) => resisting.set(object, error),
+      );
+    let mayBeFreed = false;
+    for (const object of objects.filter(({ states }) => states.length > 0)) {
+      await attempt(object);
+      if (resisting.has(object) && changed.length > 0) {
+        for (const one of changed) if (this.#objects.get(one)?.states.length) await one.revert?.().catch(() => {});
+        changed = [];
+        await attempt(object);
       }
+      mayBeFreed ||= resisting.size > 0 && !resisting.has(object);
+    }
+    // An object may have been in the way of one that nothing says it depends on.
+    for (const object of mayBeFreed ? [...resisting.keys()] : []) await attempt(object);
+    for (const object of objects) {
+      if (resisting.has(object)) this.#noteLeak(object, resisting.get(object));
       const { call, creating } = object;
       this.#record(Object.assign(object, { creating: undefined }));
       if (creating === undefined) continue;
@@ -138,7 +149,7 @@ export class Cleanup {
     } else if (call.change === "delete" && !failed) object.states = [];
     if (stored !== undefined && (stored || !call.change)) object.vanished = !stored;
     object.creating = undefined;
-    if (call.change || !equal(last, object.states.at(-1))) this.#record(object);
+    if (call.change || object.rank !== call.owner?.rank || !equal(last, object.states.at(-1))) this.#record(object);
   }
 
   /** What a candidate cannot get rid of, the release that made it may. */
@@ -161,7 +172,9 @@ export class Cleanup {
     this.#harness.leaks.push({ resource: call.type, object: shown, reason: this.#secrets.scrub(messageOf(error)) });
   }
 
-  #record({ call, maker, states, creating, write }: Tracked): void {
+  #record(object: Tracked): void {
+    const { call, maker, states, creating, write } = object;
+    const rank = (object.rank = call.owner?.rank);
     const { backend, executable, config, env, dynamic } = maker.setup;
     // Without a backend there is nothing that could outlive the scratch directory.
     if (!backend) return;
@@ -171,7 +184,7 @@ export class Cleanup {
       type: call.type,
       objects,
       creating,
-      rank: call.owner?.rank,
+      rank,
     });
   }
 }

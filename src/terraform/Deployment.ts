@@ -14,6 +14,7 @@ import { blockOf, type DeploymentSetting, type Observer } from "./DeploymentSett
 import { Instance } from "./Instance.ts";
 import type { InstanceChange } from "./InstanceChange.ts";
 import { Itinerary } from "./Itinerary.ts";
+import { Ranks } from "./Ranks.ts";
 import { Scope } from "./Scope.ts";
 import { instancesIn, type State } from "./State.ts";
 import { aside, subjectOf, type Subject } from "./Subject.ts";
@@ -27,6 +28,7 @@ export class Deployment {
   readonly journal: Journal;
   readonly itinerary: Itinerary;
   readonly state: State = new Map();
+  readonly ranks: Ranks;
   /** As last applied. */
   scope: Scope;
   /** The command that is running has met an error. */
@@ -45,6 +47,7 @@ export class Deployment {
     this.itinerary = itinerary;
     this.journal = journal;
     this.scope = this.newScope();
+    this.ranks = new Ranks(Object.keys(setting.parents?.configuration ?? {}).length);
   }
 
   newScope(): Scope {

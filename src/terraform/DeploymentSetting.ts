@@ -1,3 +1,4 @@
+import type { Step } from "../config/Case.ts";
 import type { Configuration, Node } from "../config/Configuration.ts";
 import type { GraphNode } from "../config/Graph.ts";
 import { hasProvider } from "../config/NodeName.ts";
@@ -58,8 +59,8 @@ export interface DeploymentSetting extends WalkSetting {
   rereads?: number;
   /** Go no further than this with any config. */
   only?: "validate" | "plan";
-  /** The configuration as it is written is the user's own, so an ordinary error from it is a finding. */
-  mustApply?: boolean;
+  /** The user's own applies. An ordinary error from one, or from the unchanged configuration, is a finding. */
+  mustApply?: Step[];
   observer?: Observer;
   parents?: Parents;
 }

@@ -8,7 +8,7 @@ import type { Instance } from "./Instance.ts";
 import { stateKey, type InstanceKey } from "./stateKey.ts";
 
 export interface ResourceState {
-  /** As it was last applied, which gives the order of deletes. */
+  /** As it was last applied. */
   node: GraphNode;
   provider: string;
   instances: Map<InstanceKey, Instance>;

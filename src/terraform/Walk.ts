@@ -4,6 +4,7 @@ import { graphAt } from "../config/graphAt.ts";
 import { hasProvider } from "../config/NodeName.ts";
 import type { Journal } from "../driver/Journal.ts";
 import type { Walker } from "../driver/Walker.ts";
+import { groupBy } from "../values/groupBy.ts";
 import { applyPlan } from "./applyPlan.ts";
 import { checkDrift } from "./checkDrift.ts";
 import { checkImport } from "./checkImport.ts";
@@ -13,7 +14,7 @@ import type { DeploymentSetting } from "./DeploymentSetting.ts";
 import { Instance } from "./Instance.ts";
 import type { InstanceChange } from "./InstanceChange.ts";
 import { Itinerary } from "./Itinerary.ts";
-import { planGraph, type SavedPlan } from "./planGraph.ts";
+import { alignState, planGraph, type SavedPlan } from "./planGraph.ts";
 import { instancesIn, prune } from "./State.ts";
 import { testApplied } from "./testApplied.ts";
 import { handedTo } from "./toStored.ts";
@@ -39,9 +40,10 @@ export class Walk implements Walker {
 
   async take(step: Step): Promise<void> {
     const { deployment } = this;
-    const { only, mustApply = false } = deployment.setting;
+    const { only, mustApply } = deployment.setting;
     deployment.halted = false;
-    deployment.mustApply = mustApply && this.journal.step === 0 && step.op === "apply" && !step.config && !step.count;
+    const isUnchanged = this.journal.step === 0 && step.op === "apply" && !step.config && !step.count;
+    deployment.mustApply = mustApply !== undefined && (isUnchanged || mustApply.includes(step));
     if (step.op === "apply")
       return only ? this.dryRun(this.graph(step)) : this.#converge(await this.apply(this.graph(step)), true);
     if (step.op === "import") return this.#import(step);
@@ -55,7 +57,9 @@ export class Walk implements Walker {
   }
 
   async finish(): Promise<void> {
-    if (!this.journal.ended) await this.take({ op: "destroy" });
+    if (!this.journal.ended) return this.take({ op: "destroy" });
+    // What has ended the walk may be the work of another sequence.
+    await this.#inspectParents(false);
   }
 
   snapshot(): Record<string, unknown> {
@@ -99,6 +103,9 @@ export class Walk implements Walker {
     }
     prune(deployment.state);
     if (!deployment.halted) return plan;
+    // A plan that fails moves nothing.
+    const kept = this.#started === plan ? [] : (this.#started?.changes.filter(({ wanted }) => wanted) ?? []);
+    for (const [node, wanted] of groupBy(kept, (change) => change.node)) alignState(deployment, node, wanted);
     // Where one config was refused, nothing has been learnt of those that were never applied.
     const own = journal.results.splice(first);
     const wasRefused = own.some(({ stage }) => stage);
@@ -196,15 +203,13 @@ export class Walk implements Walker {
     return plan?.changes.find(({ node, wanted }) => wanted && node.address === address);
   }
 
-  async #inspectParents(): Promise<void> {
-    const { parents, components } = this.deployment.setting;
-    if (!parents) return;
-    for (const found of await components.outside({ type: "", address: "parents" }, parents.inspect))
-      this.journal.faults.push({
-        ...found,
-        step: this.journal.step,
-        ofParent: true,
-        ofCandidate: this.deployment.handedOver,
-      });
+  async #inspectParents(reports = true): Promise<void> {
+    const { journal, setting, handedOver } = this.deployment;
+    const faults = setting.parents
+      ? await setting.components.outside({ type: "", address: "parents" }, setting.parents.inspect)
+      : [];
+    journal.damaged ||= faults.length > 0;
+    for (const found of reports ? faults : [])
+      journal.faults.push({ ...found, step: journal.step, ofCandidate: handedOver });
   }
 }

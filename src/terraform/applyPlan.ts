@@ -28,6 +28,7 @@ async function revert(instance: Instance, config: ValueObject): Promise<void> {
 async function applyInstance(deployment: Deployment, change: InstanceChange): Promise<void> {
   const { node, action } = change;
   const { scope } = deployment;
+  const rank = deployment.ranks.applied(node);
   // With no action, its plan failed on the shadow side alone.
   if (!action || node.kind === "module") return;
   if (node.kind === "value") return evaluateValue(deployment, scope, change, "apply");
@@ -41,8 +42,7 @@ async function applyInstance(deployment: Deployment, change: InstanceChange): Pr
   if (node.kind === "data") return action === "read" ? readData(instance, scope, change) : undefined;
 
   const creates = action === "create" || action === "replace";
-  const owner: Owner = (!creates && instance.subject.owner) || { rank: 0 };
-  owner.rank = node.depth;
+  const owner: Owner = (!creates && instance.subject.owner) || { rank };
   if (node.overlay && Object.keys(node.declared.config).length > 0) {
     const declared = scope.input({ ...change, node: { ...node, overlay: undefined } });
     owner.revert = async () => revert(instance, toConfig(block, declared, "apply"));
@@ -97,13 +97,18 @@ export async function applyPlan(deployment: Deployment, { graph, changes, scope 
       change.node.kind === "resource" &&
       (change.action === "delete" || change.action === "replace" || deployment.instance(change).deposed.length > 0),
   );
-  // What an object depends on is what it depended on when it was last applied.
-  const depths = new Map(deleting.map((change) => [change, -deployment.state.get(change.node.address)!.node.depth]));
-  const depth = (change: InstanceChange): number => depths.get(change) as number;
+  const { ranks, state, undermined } = deployment;
+  const depth = ({ node }: InstanceChange): number => -ranks.of(node.address);
   deleting.reverse().sort((a, b) => depth(a) - depth(b));
   const deletes = async (late: boolean): Promise<void> => {
     if (deleting.length === 0) return;
-    const needed = new Set(graph.flatMap(({ count, dependencies }) => (count === 0 ? [] : dependencies)));
+    const staying = graph.filter(({ count }) => count !== 0);
+    const needed = new Set(
+      staying.flatMap(({ address, dependencies }) => [
+        ...dependencies,
+        ...(state.get(address)?.node.dependencies ?? []),
+      ]),
+    );
     const visit = (change: InstanceChange): Promise<void> =>
       deleteInstance(deployment, change, late).catch((error: unknown) => {
         // A backend may rightly refuse a delete while the object is needed by another that stays.
@@ -115,6 +120,11 @@ export async function applyPlan(deployment: Deployment, { graph, changes, scope 
   };
 
   deployment.scope = scope;
+  const changed = new Set(
+    changes.flatMap(({ node, action }) => (node.overlay && action !== "no-op" ? [node.address] : [])),
+  );
+  for (const { address, dependencies } of graph)
+    if (dependencies.some((other) => changed.has(other) || undermined.has(other))) undermined.add(address);
   if (deleting.length > 0 || changes.some(({ action }) => action !== "no-op")) await deployment.next();
   await deletes(false);
   deployment.itinerary.begin();
@@ -125,9 +135,15 @@ export async function applyPlan(deployment: Deployment, { graph, changes, scope 
     if (wanted?.each) wanted.each.value = cached(elements, node, () => scope.elements(node))[key as string] ?? null;
     await applyInstance(deployment, change);
   };
-  await deployment.pass(
-    changes.filter(({ wanted }) => wanted),
-    visit,
-  );
+  await deployment
+    .pass(
+      changes.filter(({ wanted }) => wanted),
+      visit,
+    )
+    .finally(() => {
+      for (const [address, { instances }] of state)
+        for (const { subject } of [...instances.values()].flatMap((one) => [one, ...one.deposed]))
+          if (subject.owner) subject.owner.rank = ranks.of(address);
+    });
   await deletes(true);
 }

@@ -11,6 +11,7 @@ export async function checkDrift(deployment: Deployment, change: InstanceChange,
   const { components, hooks, disown } = deployment.setting;
   const instance = deployment.instance(change);
   const { subject, value: before } = instance;
+  if (before === null) return false;
   const drifted = await components.outside(subject, async () => {
     try {
       const snapshot = { config: change.config as ValueObject, state: before as ValueObject };

@@ -12,7 +12,9 @@ export async function inspectObjects(
 ): Promise<PlacedFault[]> {
   const inspect = async (change: InstanceChange): Promise<void> => {
     const instance = deployment.instance(change);
-    if (equal(await instance.refresh(), settled.get(change))) return;
+    const [{ stored }, isSame] = [instance, (value: Value): boolean => equal(value, settled.get(change))];
+    const refresh = (again: boolean): Promise<Value> => (again && instance.restore(stored), instance.refresh());
+    if (isSame(await deployment.reread(instance, refresh, isSame))) return;
     const refreshed = await instance.plan(change.config as ValueObject);
     const diff = perpetualDiff(instance.subject.block, { unrefreshed: { ...refreshed, action: "no-op" }, refreshed });
     if (diff) deployment.report(change, diff);

@@ -1,8 +1,8 @@
 import type { Graph, GraphNode } from "../config/Graph.ts";
-import { MAX_VALUE_LENGTH } from "../config/hcl/read/evaluation/Budget.ts";
 import { parseLink } from "../config/Link.ts";
 import { hasProvider } from "../config/NodeName.ts";
 import { isSelector } from "../config/parseAddress.ts";
+import { MAX_VALUE_LENGTH } from "../hcl/evaluation/Budget.ts";
 import { equal } from "../values/equal.ts";
 import { MAX_DEPTH, toInput } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";
@@ -55,20 +55,18 @@ export async function readData(instance: Instance, scope: Scope, change: Instanc
   if (change.result) change.result.state = state;
 }
 
-/** A node's instances: those that its config wants, across the count boundary, and those that are only in the state. */
-function changesOf(deployment: Deployment, scope: Scope, node: GraphNode): InstanceChange[] {
-  const changes = scope.expand(node, deployment.block(node));
+/** Moves a node's objects across the count boundary to the instances that are `wanted`, and gives the other ones. */
+export function alignState(deployment: Deployment, node: GraphNode, wanted: InstanceChange[]): InstanceChange[] {
   const { instances } = deployment.state.get(node.address) ?? {};
-  if (!instances) return changes;
-  if (!changes[0]?.wanted?.each) fixCountBoundary(instances, changes.length);
-  const wanted = new Set(changes.map(({ key }) => key));
-  for (const [key, instance] of instances) {
+  if (!instances) return [];
+  if (!wanted[0]?.wanted?.each) fixCountBoundary(instances, wanted.length);
+  const keys = new Set(wanted.map(({ key }) => key));
+  return [...instances].flatMap(([key, instance]) => {
     const change = { node, address: instanceAddress(node.address, key), key };
     if (instance.subject.address !== change.address)
       instance.subject = { ...deployment.subject(change), owner: instance.subject.owner };
-    if (!wanted.has(key)) changes.push(change);
-  }
-  return changes;
+    return keys.has(key) ? [] : [change];
+  });
 }
 
 /** True if the plan changes something that is to replace the instance. */
@@ -131,27 +129,26 @@ async function planInstance(
  * error, what comes from the instance that failed is unknown.
  */
 export async function planGraph(deployment: Deployment, graph: Graph, goOn = false): Promise<SavedPlan> {
-  const { itinerary, state, undermined } = deployment;
+  const { itinerary, state } = deployment;
   const [scope, planned, pending] = [deployment.newScope(), new Map<string, InstanceChange[]>(), new Set<string>()];
-  const declared = new Map(graph.map((node) => [node.address, node]));
+  const declared = new Set(graph.map(({ address }) => address));
   const dropped = [...state.values()].flatMap(({ node }) =>
     declared.has(node.address) ? [] : [{ ...node, count: 0 }],
   );
   const nodes = [...graph, ...dropped];
-  const isChanged = (other: string): boolean =>
-    undermined.has(other) || Object.keys(declared.get(other)?.overlay ?? {}).length > 0;
-  for (const { address, dependencies } of graph) if (dependencies.some(isChanged)) undermined.add(address);
   deployment.halted = false;
   await deployment.next();
   itinerary.begin();
-  for (const node of itinerary.visit(
-    nodes,
-    ({ depth }) => depth,
+  const stops = nodes.map((node) => ({ node, address: `all of ${node.address}` }));
+  for (const { node } of itinerary.visit(
+    stops,
+    (stop) => stop.node.depth,
     () => deployment.halted && !goOn,
   )) {
     const { address } = node;
     try {
-      planned.set(address, changesOf(deployment, scope, node));
+      const wanted = scope.expand(node, deployment.block(node));
+      planned.set(address, [...wanted, ...alignState(deployment, node, wanted)]);
     } catch (error) {
       deployment.fail({ node, address, key: undefined }, error);
     }

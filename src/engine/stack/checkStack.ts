@@ -22,7 +22,7 @@ import { schemaFindings, terraformPart } from "../terraformPart.ts";
 import type { TerraformTestbed } from "../terraformTestbed.ts";
 import { prepareStack } from "./prepareStack.ts";
 import { stackOptionsShape, type StackOptions } from "./StackOptions.ts";
-import { withStackCase } from "./withStackCase.ts";
+import { withStackCases } from "./withStackCases.ts";
 
 /**
  * Applies a stack, tests it and destroys it, through the real side and its twins; then does the same for generated
@@ -43,7 +43,7 @@ export async function checkStack(options: StackOptions): Promise<Report> {
     const { testbed, checked } = await prepareStack(harness, stack, options, cases);
     return [await runStack(testbed, checked, { ...options, seed }).finally(() => testbed.workers.close())];
   });
-  return { ...report, sequences: report.resources[0]?.sequences };
+  return { ...report, dryRun: options.dryRun, sequences: report.resources[0]?.sequences };
 }
 
 async function runWritten(loop: CaseLoop, { harness, options }: TerraformTestbed, written: Case): Promise<void> {
@@ -105,8 +105,8 @@ async function runStack(
   const part = terraformPart(testbed, { tally, sightings: loop.sightings, findings, declared: [...providers.keys()] });
   return {
     ...part,
-    findings: part.findings.map(withStackCase),
-    releaseFindings: part.releaseFindings.map(withStackCase),
+    findings: withStackCases(part.findings),
+    releaseFindings: withStackCases(part.releaseFindings),
     resources: part.resources.map((report) => ({ ...report, sequences: tally.of(first).sequences })),
     notChecked: [...notChecked, ...part.notChecked],
   };

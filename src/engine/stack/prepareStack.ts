@@ -52,7 +52,7 @@ export async function prepareStack(
   }
   await addBuiltin(harness, providers, all);
 
-  const testbed = terraformTestbed(harness, providers, options, { mustApply: true });
+  const testbed = terraformTestbed(harness, providers, options, { mustApply: stack.written.steps });
   const { driver } = testbed;
   const written = { name: "the stack", sequence: stack.written, lacksHookSteps: true };
   const checked = [written, ...cases].map((one) => checkCase(one, testbed));

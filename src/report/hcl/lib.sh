@@ -205,6 +205,12 @@ validate() {
   try "$refusal" validate || { refused_unknown "$2" validate && configure "$1"; }
 }
 
+# plan FILE [KNOWN]
+plan() {
+  configure "$1"
+  try "$refusal" plan || { refused_unknown "$2" plan && configure "$1"; }
+}
+
 # apply FILE [KNOWN]: after a refusal, the last config that was applied is in force again.
 apply() {
   configure "$1"

@@ -19,9 +19,11 @@ function commandsFor(scene: Scene, { step, configuration, hcl, known, expected }
   const files = [stepFile(index), ...(known ? [stepFile(index, "known")] : [])].join(" ");
   const compared = scene.compared && index === sequence.steps.length - 1;
   if (scene.report.validateOnly) return hcl ? `validate ${files}${compared ? " && compare validate" : ""}` : "";
+  if (scene.report.dryRun && !compared) return hcl ? `plan ${files}` : "";
   // The candidate is also held to a config that the release validates, but then fails to apply.
   const refusedByCandidate = compared && hcl && finding.cause?.endsWith("validate");
   if (refusedByCandidate) return `validate ${stepFile(index, known ? "known" : undefined)} && compare validate`;
+  if (scene.report.dryRun) return "";
   const manages = Object.keys(configuration).some((address) => nameOf(address).kind === "resource");
   const test = expected ? `expect ${stepFile(index, "expected")}` : compared ? "compare" : manages ? "replan" : "";
   const then = test && ` && ${test}`;

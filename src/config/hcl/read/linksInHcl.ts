@@ -1,12 +1,12 @@
+import { checkCall } from "../../../hcl/functions/callFunction.ts";
+import { addressOf } from "../../../hcl/syntax/addressOf.ts";
+import { parseTerm } from "../../../hcl/syntax/parseTerm.ts";
+import { referencesOf, visitTerms, type Access, type ReferenceTerm } from "../../../hcl/syntax/Term.ts";
 import type { PathStep } from "../../../values/Path.ts";
 import { ValueError } from "../../../values/ValueError.ts";
 import type { Link } from "../../Link.ts";
 import { nameOf } from "../../NodeName.ts";
 import { isSelector } from "../../parseAddress.ts";
-import { checkCall } from "./functions/callFunction.ts";
-import { addressOf } from "./syntax/addressOf.ts";
-import { parseTerm } from "./syntax/parseTerm.ts";
-import { referencesOf, visitTerms, type Access, type ReferenceTerm } from "./syntax/Term.ts";
 import { toPathStep } from "./toPathStep.ts";
 
 function toLink(target: string, rest: Access[], mayBeAbsent: boolean): Link {

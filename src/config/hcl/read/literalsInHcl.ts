@@ -1,5 +1,5 @@
-import { parseTerm } from "./syntax/parseTerm.ts";
-import { mapParts, textOfTerm, type Term } from "./syntax/Term.ts";
+import { parseTerm } from "../../../hcl/syntax/parseTerm.ts";
+import { mapParts, textOfTerm, type Term } from "../../../hcl/syntax/Term.ts";
 
 /** The literal text in a `$hcl`, each part once. Keys and indexes only say where a value is, and are left out. */
 export function literalsInHcl(text: string): string[] {

@@ -1,1 +1,1 @@
-export { loadHclParser } from "./syntax/hclParser.ts";
+export { loadHclParser } from "../../../hcl/syntax/hclParser.ts";

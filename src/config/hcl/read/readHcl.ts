@@ -1,3 +1,6 @@
+import { addressOf } from "../../../hcl/syntax/addressOf.ts";
+import { loadHclParser } from "../../../hcl/syntax/hclParser.ts";
+import { referencesOf } from "../../../hcl/syntax/Term.ts";
 import { UsageError } from "../../../values/UsageError.ts";
 import type { Configuration, Node, Places, ProviderDeclaration } from "../../Configuration.ts";
 import { dependencyOrder } from "../../dependencyOrder.ts";
@@ -7,9 +10,6 @@ import { Names } from "./module/Names.ts";
 import { readOutput, readResource } from "./module/readNode.ts";
 import { providerName, readProviderConfig, readSources } from "./module/readProvider.ts";
 import { readVariable } from "./module/readVariable.ts";
-import { addressOf } from "./syntax/addressOf.ts";
-import { loadHclParser } from "./syntax/hclParser.ts";
-import { referencesOf } from "./syntax/Term.ts";
 
 export interface ReadHclOptions {
   /** Where the paths of `file` and the like start. */

@@ -1,3 +1,7 @@
+import { indexInto } from "../../../hcl/evaluation/traverse.ts";
+import { inferType, typedObject, typedText, typedTuple, typedUnknown } from "../../../hcl/evaluation/typed.ts";
+import { addressOf } from "../../../hcl/syntax/addressOf.ts";
+import type { Access, ReferenceTerm, Term } from "../../../hcl/syntax/Term.ts";
 import { toConcrete } from "../../../values/concrete.ts";
 import { mapObject } from "../../../values/mapObject.ts";
 import type { Type } from "../../../values/Type.ts";
@@ -5,10 +9,6 @@ import { isUnknown, type Typed, type Value, type ValueObject } from "../../../va
 import { ValueError } from "../../../values/ValueError.ts";
 import type { Bindings } from "../../Bindings.ts";
 import { nameOf } from "../../NodeName.ts";
-import { addressOf } from "./syntax/addressOf.ts";
-import type { Access, ReferenceTerm, Term } from "./syntax/Term.ts";
-import { indexInto } from "./evaluation/traverse.ts";
-import { inferType, typedObject, typedText, typedTuple, typedUnknown } from "./evaluation/typed.ts";
 
 /** As in core, all the instances of a node are a tuple or an object. */
 function wholeNode({ $type, $value }: Typed): Typed {

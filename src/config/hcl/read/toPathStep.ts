@@ -1,8 +1,8 @@
+import { addressOf } from "../../../hcl/syntax/addressOf.ts";
+import type { Access } from "../../../hcl/syntax/Term.ts";
 import { escapeKey } from "../../../values/escapeKey.ts";
 import type { PathStep } from "../../../values/Path.ts";
 import type { Selector } from "../../parseAddress.ts";
-import { addressOf } from "./syntax/addressOf.ts";
-import type { Access } from "./syntax/Term.ts";
 
 /** A step as an address has it. Undefined if it takes evaluation to tell where it leads. */
 export function toPathStep(step: Access): PathStep | Selector | undefined {

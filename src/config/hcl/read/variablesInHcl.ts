@@ -1,5 +1,5 @@
-import { parseTerm } from "./syntax/parseTerm.ts";
-import { referencesOf } from "./syntax/Term.ts";
+import { parseTerm } from "../../../hcl/syntax/parseTerm.ts";
+import { referencesOf } from "../../../hcl/syntax/Term.ts";
 
 /** The NAME of each `var.NAME` in the text of a `$hcl`, once. */
 export function variablesInHcl(text: string): string[] {

@@ -1,10 +1,8 @@
-import { ValueError } from "../../../../values/ValueError.ts";
-import { Budget } from "../evaluation/Budget.ts";
-import { checkCall } from "../functions/callFunction.ts";
-import { addressOf } from "../syntax/addressOf.ts";
-import { parseTemplate, unusedName } from "../syntax/parseTemplate.ts";
-import { printTerm } from "./printTerm.ts";
-import { outsideSubset, SourceError } from "../syntax/SourceError.ts";
+import { Budget } from "../../../../hcl/evaluation/Budget.ts";
+import { checkCall } from "../../../../hcl/functions/callFunction.ts";
+import { addressOf } from "../../../../hcl/syntax/addressOf.ts";
+import { parseTemplate, unusedName } from "../../../../hcl/syntax/parseTemplate.ts";
+import { outsideSubset, SourceError } from "../../../../hcl/syntax/SourceError.ts";
 import {
   literal,
   mapParts,
@@ -15,9 +13,11 @@ import {
   type CallTerm,
   type ReferenceTerm,
   type Term,
-} from "../syntax/Term.ts";
+} from "../../../../hcl/syntax/Term.ts";
+import { ValueError } from "../../../../values/ValueError.ts";
 import { callFileFunction, FILE_FUNCTIONS, type FileAccess } from "./callFileFunction.ts";
 import { fold, foldPart } from "./fold.ts";
+import { printTerm } from "./printTerm.ts";
 
 /** Where an expression stands. */
 export interface Site {

@@ -4,9 +4,9 @@ import { readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { MAX_FILE_BYTES } from "../../../../files/readText.ts";
+import { limitLength } from "../../../../hcl/evaluation/Budget.ts";
+import { SourceError } from "../../../../hcl/syntax/SourceError.ts";
 import { messageOf } from "../../../../values/UsageError.ts";
-import { limitLength } from "../evaluation/Budget.ts";
-import { SourceError } from "../syntax/SourceError.ts";
 
 function asText(bytes: Buffer): string {
   if (!isUtf8(bytes)) throw new Error("it is not UTF-8; use filebase64");

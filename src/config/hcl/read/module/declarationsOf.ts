@@ -1,7 +1,7 @@
+import { parseBody, type SourceBlock } from "../../../../hcl/syntax/parseBody.ts";
+import { outsideSubset, SourceError } from "../../../../hcl/syntax/SourceError.ts";
 import { UsageError } from "../../../../values/UsageError.ts";
 import { NAME } from "../../../parseAddress.ts";
-import { parseBody, type SourceBlock } from "../syntax/parseBody.ts";
-import { outsideSubset, SourceError } from "../syntax/SourceError.ts";
 import { providerName } from "./readProvider.ts";
 
 /** A block at the top of a file. Each local value is one, of the type `local` and with the attribute `value`. */

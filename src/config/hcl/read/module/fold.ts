@@ -1,9 +1,9 @@
+import { CannotEvaluate, type Budget } from "../../../../hcl/evaluation/Budget.ts";
+import { evaluateTerm } from "../../../../hcl/evaluation/evaluateTerm.ts";
+import { literal, mapParts, visitTerms, type Term } from "../../../../hcl/syntax/Term.ts";
 import type { Typed } from "../../../../values/Value.ts";
 import { ValueError } from "../../../../values/ValueError.ts";
 import { UNIQUE } from "../../../unique.ts";
-import { CannotEvaluate, type Budget } from "../evaluation/Budget.ts";
-import { evaluateTerm } from "../evaluation/evaluateTerm.ts";
-import { literal, mapParts, visitTerms, type Term } from "../syntax/Term.ts";
 import { FILE_FUNCTIONS } from "./callFileFunction.ts";
 
 /** The functions that pass the placeholder on as they would any prefix, as long as it is in no key and no set. */

@@ -1,3 +1,5 @@
+import { entriesOf } from "../../../../hcl/evaluation/typed.ts";
+import { textOfTerm, type Access, type Term } from "../../../../hcl/syntax/Term.ts";
 import { unescapeKey } from "../../../../values/escapeKey.ts";
 import { mapObject } from "../../../../values/mapObject.ts";
 import { primitiveText } from "../../../../values/primitiveText.ts";
@@ -5,8 +7,6 @@ import type { Type } from "../../../../values/Type.ts";
 import { members, type Typed, type Value } from "../../../../values/Value.ts";
 import { UNIQUE } from "../../../unique.ts";
 import { escapeText, objectKey } from "../../syntax.ts";
-import { entriesOf } from "../evaluation/typed.ts";
-import { textOfTerm, type Access, type Term } from "../syntax/Term.ts";
 
 /** Text for between quotes. A sign before an interpolation or the placeholder must not pair up with what follows. */
 function escaped(text: string, isLast = true): string {

@@ -1,9 +1,9 @@
+import { addressOf } from "../../../../hcl/syntax/addressOf.ts";
+import type { SourceAttribute, SourceBlock } from "../../../../hcl/syntax/parseBody.ts";
+import { parseTerm } from "../../../../hcl/syntax/parseTerm.ts";
+import { atLine, outsideSubset, SourceError } from "../../../../hcl/syntax/SourceError.ts";
+import { literal, textOfTerm, type ReferenceTerm, type Term } from "../../../../hcl/syntax/Term.ts";
 import type { Node } from "../../../Configuration.ts";
-import { addressOf } from "../syntax/addressOf.ts";
-import type { SourceAttribute, SourceBlock } from "../syntax/parseBody.ts";
-import { parseTerm } from "../syntax/parseTerm.ts";
-import { atLine, outsideSubset, SourceError } from "../syntax/SourceError.ts";
-import { literal, textOfTerm, type ReferenceTerm, type Term } from "../syntax/Term.ts";
 import { allowOnly, type BodyReader } from "./BodyReader.ts";
 import { addressText } from "./termToInput.ts";
 

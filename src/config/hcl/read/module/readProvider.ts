@@ -1,9 +1,9 @@
+import type { SourceBlock } from "../../../../hcl/syntax/parseBody.ts";
+import { outsideSubset } from "../../../../hcl/syntax/SourceError.ts";
+import { textOfTerm } from "../../../../hcl/syntax/Term.ts";
 import type { Input, InputObject } from "../../../../values/Input.ts";
 import { UsageError } from "../../../../values/UsageError.ts";
 import { mapExpressions } from "../../../Expression.ts";
-import type { SourceBlock } from "../syntax/parseBody.ts";
-import { outsideSubset } from "../syntax/SourceError.ts";
-import { textOfTerm } from "../syntax/Term.ts";
 import type { BodyReader } from "./BodyReader.ts";
 
 const EXACT_VERSION = /^\s*=?\s*v?(\d+\.\d+\.\d+(?:-[\w.-]+)?)\s*$/;

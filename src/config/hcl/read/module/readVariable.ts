@@ -1,13 +1,14 @@
+import { entriesOf } from "../../../../hcl/evaluation/typed.ts";
+import { cast } from "../../../../hcl/evaluation/cast.ts";
+import { elementsOf, isKeyed, isSequence, typedObject, typedTuple } from "../../../../hcl/evaluation/typed.ts";
+import type { SourceBlock } from "../../../../hcl/syntax/parseBody.ts";
+import { atLine } from "../../../../hcl/syntax/SourceError.ts";
+import { literal, textOfTerm, type Term } from "../../../../hcl/syntax/Term.ts";
 import { escapeKey } from "../../../../values/escapeKey.ts";
 import { mapObject } from "../../../../values/mapObject.ts";
 import { memberType, type ObjectType, type Type } from "../../../../values/Type.ts";
 import type { Typed } from "../../../../values/Value.ts";
 import { ValueError } from "../../../../values/ValueError.ts";
-import { cast } from "../evaluation/cast.ts";
-import { elementsOf, entriesOf, isKeyed, isSequence, typedObject, typedTuple } from "../evaluation/typed.ts";
-import type { SourceBlock } from "../syntax/parseBody.ts";
-import { atLine } from "../syntax/SourceError.ts";
-import { literal, textOfTerm, type Term } from "../syntax/Term.ts";
 import type { BodyReader } from "./BodyReader.ts";
 
 const NULL: Typed = { $type: "dynamic", $value: null };

@@ -1,12 +1,12 @@
+import { typedToInput } from "../../../../hcl/evaluation/typed.ts";
+import { addressOf } from "../../../../hcl/syntax/addressOf.ts";
+import { limitSource } from "../../../../hcl/syntax/parseTree.ts";
+import { textOfTerm, visitTerms, type Access, type ReferenceTerm, type Term } from "../../../../hcl/syntax/Term.ts";
 import { escapeKey, unescapeKey } from "../../../../values/escapeKey.ts";
 import type { Input } from "../../../../values/Input.ts";
 import { stepKey } from "../../../../values/Path.ts";
 import { expressionOf, expressionsIn } from "../../../Expression.ts";
 import { isSelector } from "../../../parseAddress.ts";
-import { typedToInput } from "../evaluation/typed.ts";
-import { addressOf } from "../syntax/addressOf.ts";
-import { limitSource } from "../syntax/parseTree.ts";
-import { textOfTerm, visitTerms, type Access, type ReferenceTerm, type Term } from "../syntax/Term.ts";
 import { toPathStep } from "../toPathStep.ts";
 import { fold } from "./fold.ts";
 import type { Names, Site } from "./Names.ts";

@@ -1,6 +1,6 @@
-import { formatType, type Type } from "../../../../values/Type.ts";
-import { isNumber, type Typed, type Value } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { formatType, type Type } from "../../values/Type.ts";
+import { isNumber, type Typed, type Value } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { typedBool, typedText } from "../evaluation/typed.ts";
 
 export const TEXTS: Type = ["list", "string"];

@@ -1,6 +1,6 @@
-import { MAX_DEPTH } from "../../../../values/Input.ts";
-import type { Typed } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { MAX_DEPTH } from "../../values/Input.ts";
+import type { Typed } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 
 /** The most characters of a value that a configuration puts together itself, since each step can double it. */
 export const MAX_VALUE_LENGTH = 2 ** 24;

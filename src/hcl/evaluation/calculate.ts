@@ -1,8 +1,9 @@
-// Core computes with binary floats of 512 bits, and prints the shortest decimal that reads back as the same float.
-import { numberText, parseNumber } from "../../../../values/numbers.ts";
-import type { BigNumber } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { numberText, parseNumber } from "../../values/numbers.ts";
+import type { BigNumber } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { CannotEvaluate } from "./Budget.ts";
+
+// Core computes with binary floats of 512 bits, and prints the shortest decimal that reads back as the same float.
 
 type Fraction = [numerator: bigint, denominator: bigint];
 

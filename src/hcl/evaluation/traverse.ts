@@ -1,7 +1,7 @@
-import { escapeKey } from "../../../../values/escapeKey.ts";
-import { memberType, type Type } from "../../../../values/Type.ts";
-import { isUnknown, type Typed, type Value, type ValueObject } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { escapeKey } from "../../values/escapeKey.ts";
+import { memberType, type Type } from "../../values/Type.ts";
+import { isUnknown, type Typed, type Value, type ValueObject } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import type { Access, Term } from "../syntax/Term.ts";
 import type { Budget } from "./Budget.ts";
 import { cast, castPresent } from "./cast.ts";

@@ -1,4 +1,4 @@
-import { ValueError } from "../../../../values/ValueError.ts";
+import { ValueError } from "../../values/ValueError.ts";
 
 /** A mistake at a line of HCL. Whoever knows the file adds its name. */
 export class SourceError extends ValueError {

@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { escapeKey } from "../../../../values/escapeKey.ts";
-import { parseJson } from "../../../../values/parseJson.ts";
-import type { Type } from "../../../../values/Type.ts";
-import type { Typed } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { escapeKey } from "../../values/escapeKey.ts";
+import { parseJson } from "../../values/parseJson.ts";
+import type { Type } from "../../values/Type.ts";
+import type { Typed } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { CannotEvaluate } from "../evaluation/Budget.ts";
 import { cast } from "../evaluation/cast.ts";
 import { inferType, typedText } from "../evaluation/typed.ts";

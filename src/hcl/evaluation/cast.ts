@@ -1,11 +1,11 @@
-import { commonType } from "../../../../values/concrete.ts";
-import { convert } from "../../../../values/convert.ts";
-import { equal } from "../../../../values/equal.ts";
-import { makeSet } from "../../../../values/makeSet.ts";
-import { mapObject } from "../../../../values/mapObject.ts";
-import { formatType, hasDynamic, type Type } from "../../../../values/Type.ts";
-import { hasUnknown, isUnknown, type Typed } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { commonType } from "../../values/concrete.ts";
+import { convert } from "../../values/convert.ts";
+import { equal } from "../../values/equal.ts";
+import { makeSet } from "../../values/makeSet.ts";
+import { mapObject } from "../../values/mapObject.ts";
+import { formatType, hasDynamic, type Type } from "../../values/Type.ts";
+import { hasUnknown, isUnknown, type Typed } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { describe, entriesOf, isKeyed, isSequence, kindOf, typedObject, typedTuple, typedUnknown } from "./typed.ts";
 
 function isConvertible(from: Typed, $type: Type): boolean {

@@ -1,7 +1,7 @@
 import { isIPv4, isIPv6 } from "node:net";
-import { compareNumbers } from "../../../../values/numbers.ts";
-import type { Typed } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { compareNumbers } from "../../values/numbers.ts";
+import type { Typed } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { CannotEvaluate } from "../evaluation/Budget.ts";
 import { typedText } from "../evaluation/typed.ts";
 import { outsideSubset } from "../syntax/SourceError.ts";

@@ -1,6 +1,6 @@
-import { unescapeKey } from "../../../../values/escapeKey.ts";
-import { primitiveText } from "../../../../values/primitiveText.ts";
-import type { Typed } from "../../../../values/Value.ts";
+import { unescapeKey } from "../../values/escapeKey.ts";
+import { primitiveText } from "../../values/primitiveText.ts";
+import type { Typed } from "../../values/Value.ts";
 import { entriesOf } from "../evaluation/typed.ts";
 
 function jsonText(text: string): string {

@@ -1,9 +1,9 @@
-import { commonType } from "../../../../values/concrete.ts";
-import { escapeKey } from "../../../../values/escapeKey.ts";
-import { mapObject } from "../../../../values/mapObject.ts";
-import type { Type } from "../../../../values/Type.ts";
-import { hasUnknown, isUnknown, type Typed } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { commonType } from "../../values/concrete.ts";
+import { escapeKey } from "../../values/escapeKey.ts";
+import { mapObject } from "../../values/mapObject.ts";
+import type { Type } from "../../values/Type.ts";
+import { hasUnknown, isUnknown, type Typed } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { callFunction } from "../functions/callFunction.ts";
 import type { Access, CallTerm, ForTerm, ReferenceTerm, Term } from "../syntax/Term.ts";
 import { CannotEvaluate, limited, limitLength, type Budget } from "./Budget.ts";

@@ -1,14 +1,16 @@
 import { stepInputs, type Case, type Step } from "../../config/Case.ts";
 import { configurationAt } from "../../config/configurationAt.ts";
 import { linkGraph } from "../../config/linkGraph.ts";
-import type { StackStep } from "../../config/StackCase.ts";
+import type { StackCase, StackStep } from "../../config/StackCase.ts";
 import { tidy } from "../../generate/simplerCases.ts";
+import { cached } from "../../values/cached.ts";
 import { equal } from "../../values/equal.ts";
 import { formatInput } from "../../values/formatInput.ts";
 import { mapObject } from "../../values/mapObject.ts";
 import type { Finding } from "../Report.ts";
 
 const SHOWN_REMOVALS = 6;
+const MAX_LISTED_NODES = 10_000;
 
 function formatStackStep(step: Step, index: number): string {
   if (step.op !== "apply")
@@ -53,22 +55,27 @@ function withoutUnused(sequence: Case): Case {
   };
 }
 
-/** A stack's finding, with its steps as changes to that stack too. */
-export function withStackCase(finding: Finding): Finding {
-  if (finding.case?.format !== 2) return finding;
-  const { steps } = finding.case;
+function describe(sequence: Case): { own: Case; short: StackCase | Case; steps: string[] } {
+  const { steps } = sequence;
   const changes = steps.flatMap(({ op, ...rest }) =>
     op === "apply" && !("nodes" in rest) && !("createBeforeDestroy" in rest) ? [rest as StackStep] : [],
   );
-  const own = withoutUnused(finding.case);
+  const own = withoutUnused(sequence);
   const short = changes.length === steps.length ? ({ format: 1, steps: changes } as const) : own;
-  return {
-    ...finding,
-    case: own,
-    stack: {
-      address: finding.address as string,
-      case: short,
-      steps: equal(changes, [{}]) && steps.length === 1 ? [] : steps.map(formatStackStep),
-    },
-  };
+  return { own, short, steps: equal(steps, [{ op: "apply" }]) ? [] : steps.map(formatStackStep) };
+}
+
+/** A stack's findings, each with its steps as changes to that stack too. */
+export function withStackCases(findings: Finding[]): Finding[] {
+  const described = new Map<Case, ReturnType<typeof describe>>();
+  let room = MAX_LISTED_NODES;
+  return findings.map((finding) => {
+    const sequence = finding.case;
+    if (sequence?.format !== 2) return finding;
+    const { own, short, steps } = cached(described, sequence, () => describe(sequence));
+    // A copy of a large stack in each of many findings would make the report grow as the square of its size.
+    const fits = room > 0;
+    room -= Object.keys(fits ? own.configuration : {}).length;
+    return { ...finding, case: fits ? own : null, stack: { address: finding.address as string, case: short, steps } };
+  });
 }

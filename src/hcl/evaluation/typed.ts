@@ -1,11 +1,12 @@
+import { toConcrete } from "../../values/concrete.ts";
+import { convert } from "../../values/convert.ts";
+import { unescapeKey } from "../../values/escapeKey.ts";
+import type { Input } from "../../values/Input.ts";
+import { mapObject } from "../../values/mapObject.ts";
+import { memberType, type Type } from "../../values/Type.ts";
+import { isUnknown, unknown, type Typed, type Value, type ValueObject } from "../../values/Value.ts";
+
 // The evaluator's values are `Typed`, with the whole concrete type at the top. Only a null or an unknown is `dynamic`.
-import { toConcrete } from "../../../../values/concrete.ts";
-import { convert } from "../../../../values/convert.ts";
-import { unescapeKey } from "../../../../values/escapeKey.ts";
-import type { Input } from "../../../../values/Input.ts";
-import { mapObject } from "../../../../values/mapObject.ts";
-import { memberType, type Type } from "../../../../values/Type.ts";
-import { isUnknown, unknown, type Typed, type Value, type ValueObject } from "../../../../values/Value.ts";
 
 export function typedText(text: string): Typed {
   return { $type: "string", $value: text.normalize() };

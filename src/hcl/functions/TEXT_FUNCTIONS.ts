@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { CannotEvaluate, limitLength } from "../evaluation/Budget.ts";
 import { typedText } from "../evaluation/typed.ts";
 import { outsideSubset } from "../syntax/SourceError.ts";

@@ -1,4 +1,4 @@
-import type { Typed } from "../../../../values/Value.ts";
+import type { Typed } from "../../values/Value.ts";
 
 /** One step into a value. A splat applies all the steps after it to each element. */
 export type Access = { kind: "attribute"; name: string } | { kind: "index"; key: Term } | { kind: "splat" };

@@ -1,7 +1,7 @@
 import Big from "big.js";
-import { numberText } from "../../../../values/numbers.ts";
-import { isNumber, type BigNumber, type Typed } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { numberText } from "../../values/numbers.ts";
+import { isNumber, type BigNumber, type Typed } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { CannotEvaluate, limitLength } from "../evaluation/Budget.ts";
 import { fractionOf, rounded } from "../evaluation/calculate.ts";
 import { cast, castPresent } from "../evaluation/cast.ts";

@@ -1,10 +1,10 @@
-import { commonType } from "../../../../values/concrete.ts";
-import { equal } from "../../../../values/equal.ts";
-import { escapeKey, unescapeKey } from "../../../../values/escapeKey.ts";
-import { canonicalText } from "../../../../values/makeSet.ts";
-import type { Type } from "../../../../values/Type.ts";
-import { hasUnknown, isUnknown, members, type Typed, type Value, type ValueObject } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { commonType } from "../../values/concrete.ts";
+import { equal } from "../../values/equal.ts";
+import { escapeKey, unescapeKey } from "../../values/escapeKey.ts";
+import { canonicalText } from "../../values/makeSet.ts";
+import type { Type } from "../../values/Type.ts";
+import { hasUnknown, isUnknown, members, type Typed, type Value, type ValueObject } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { cast, castPresent, hasUnknownLength } from "../evaluation/cast.ts";
 import { areEqual } from "../evaluation/operate.ts";
 import { indexInto } from "../evaluation/traverse.ts";

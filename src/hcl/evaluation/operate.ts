@@ -1,7 +1,7 @@
-import { equal } from "../../../../values/equal.ts";
-import { compareNumbers } from "../../../../values/numbers.ts";
-import { hasDynamic } from "../../../../values/Type.ts";
-import { hasUnknown, isUnknown, type BigNumber, type Typed } from "../../../../values/Value.ts";
+import { equal } from "../../values/equal.ts";
+import { compareNumbers } from "../../values/numbers.ts";
+import { hasDynamic } from "../../values/Type.ts";
+import { hasUnknown, isUnknown, type BigNumber, type Typed } from "../../values/Value.ts";
 import type { Budget } from "./Budget.ts";
 import { calculate } from "./calculate.ts";
 import { castPresent } from "./cast.ts";

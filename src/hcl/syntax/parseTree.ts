@@ -1,6 +1,6 @@
 import type { Node as TreeNode, Tree } from "web-tree-sitter";
-import { MAX_DEPTH } from "../../../../values/Input.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { MAX_DEPTH } from "../../values/Input.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { hclParser } from "./hclParser.ts";
 import { atLine, SourceError } from "./SourceError.ts";
 

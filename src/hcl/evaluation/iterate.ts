@@ -1,6 +1,6 @@
-import { unescapeKey } from "../../../../values/escapeKey.ts";
-import { isUnknown, type Typed } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { unescapeKey } from "../../values/escapeKey.ts";
+import { isUnknown, type Typed } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { describe, entriesOf, kindOf, typedText } from "./typed.ts";
 
 /** The keys and values that a `for` or a `dynamic` block goes through. Undefined if they are not known yet. */

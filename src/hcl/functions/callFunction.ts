@@ -1,5 +1,5 @@
-import { hasUnknown, isUnknown, type Typed } from "../../../../values/Value.ts";
-import { ValueError } from "../../../../values/ValueError.ts";
+import { hasUnknown, isUnknown, type Typed } from "../../values/Value.ts";
+import { ValueError } from "../../values/ValueError.ts";
 import { CannotEvaluate, type Budget } from "../evaluation/Budget.ts";
 import { cast, castPresent } from "../evaluation/cast.ts";
 import { kindOf, typedUnknown } from "../evaluation/typed.ts";

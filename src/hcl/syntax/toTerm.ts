@@ -1,4 +1,4 @@
-import { parseNumber } from "../../../../values/numbers.ts";
+import { parseNumber } from "../../values/numbers.ts";
 import { childrenOf, type Syntax } from "./parseTree.ts";
 import { SourceError } from "./SourceError.ts";
 import { literal, textTerm, withSteps, type Access, type Term } from "./Term.ts";
