@@ -7,20 +7,7 @@ import { providerBinary } from "../support/binaries.ts";
 import { errorsOf, project, tfshadow } from "../support/run.ts";
 import { runReproduction } from "../support/runReproduction.ts";
 import { startPostgres } from "../support/startPostgres.ts";
-
-const hcl = (name, ...lines) => `resource "thing" "${name}" {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
-const named = (name, ...lines) => hcl(name, `name = "${name}"`, ...lines);
-const steps = (...files) => directory(Object.fromEntries(files.map((text, index) => [`${index + 1}.tf`, text])));
-
-/** The creates, updates and deletes of a case that passes. */
-async function callsOf(...files) {
-  const { provider, log, objects } = world();
-  const report = await checkProvider({ provider, cases: [steps(...files)] });
-  expect(report.findings).toEqual([]);
-  expect(report.resources.flatMap(({ staleCases }) => staleCases)).toEqual([]);
-  expect(objects.size).toBe(0);
-  return log.join();
-}
+import { callsOf, hcl, named, steps } from "./hclSupport.ts";
 
 test("each file is the whole configuration of one apply", async () => {
   const child = (name, parent) => named(name, `parent = thing.${parent}.id`);

@@ -68,3 +68,13 @@ export function stepInputs(sequence: Case): [address: string, input: Input][] {
 export function nodesOf({ configuration, steps }: Case): [address: string, node: Node][] {
   return [configuration, ...steps.map((step) => (step.op === "apply" && step.nodes) || {})].flatMap(Object.entries);
 }
+
+/** A node as it was last declared, up to a step. */
+export function nodeAt({ configuration, steps }: Case, address: string, step: number): Node | undefined {
+  for (const one of steps.slice(0, step + 1).reverse()) {
+    const node =
+      one.op === "apply" && !one.remove?.includes(address) && (one.nodes?.[address] ?? configuration[address]);
+    if (node) return node;
+  }
+  return undefined;
+}

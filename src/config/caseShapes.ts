@@ -22,7 +22,10 @@ const paths = v.array(
     v.check((path) => parseAddress(path)?.some(isSelector) === false, "expected an attribute path"),
   ),
 );
-const address = v.pipe(v.string(), v.regex(/^[^.]+(\.[^.]+)+$/, "expected an address such as TYPE.NAME"));
+const address = v.pipe(
+  v.string(),
+  v.regex(/^[\p{ID_Continue}-]+(\.[\p{ID_Continue}-]+)+$/u, "expected an address such as TYPE.NAME"),
+);
 
 const plainStep = v.strictObject({ op: v.picklist(["refresh", "handover", "destroy"]) });
 const importEntries = { op: v.literal("import"), id, config: v.optional(config) };

@@ -11,7 +11,8 @@ export function configurationAt(configuration: Configuration, step: Parameters<t
     for (const other of node.dependencies) needed.add(other);
     const config = { ...declared.config, ...overlay };
     const own: Node = { ...declared, config, ...(createBeforeDestroy && { createBeforeDestroy }) };
-    if (count !== declared.count) [own.count, own.forEach] = [count, undefined];
+    if (count === 0 && declared.forEach !== undefined) own.forEach = {};
+    else if (count !== declared.count) [own.count, own.forEach] = [count, undefined];
     nodes.push([address, own]);
   }
   return Object.fromEntries(nodes.reverse());

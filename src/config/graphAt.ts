@@ -1,7 +1,7 @@
 import type { Changes } from "./Case.ts";
 import type { Configuration } from "./Configuration.ts";
 import type { Graph, GraphNode } from "./Graph.ts";
-import { linkGraph, withCreatesFirst } from "./linkGraph.ts";
+import { linkGraph } from "./linkGraph.ts";
 import { isSelector } from "./parseAddress.ts";
 
 function sizeOf({ count = 1 }: GraphNode): number {
@@ -24,6 +24,15 @@ function room({ dependencies, links }: GraphNode, shrunk: Map<string, number>, r
   return most;
 }
 
+/** The graph with `createBeforeDestroy` extended as in core: what an old object needs must outlive it. */
+function withCreatesFirst(graph: Graph, shrunk: Map<string, number>): Graph {
+  const needed = new Set<string>();
+  for (const { address, createBeforeDestroy, dependencies } of graph.toReversed())
+    if (needed.has(address) || (createBeforeDestroy && shrunk.get(address) !== 0))
+      for (const other of dependencies) needed.add(other);
+  return graph.map((node) => (needed.has(node.address) ? { ...node, createBeforeDestroy: true } : node));
+}
+
 /**
  * The nodes as one apply has them. One that it removes stays, with a count of 0. So does one that needs an instance
  * which is gone.
@@ -43,5 +52,5 @@ export function graphAt(configuration: Configuration, step: Changes & { createBe
       node.createBeforeDestroy || (overlay !== undefined && step.createBeforeDestroy === true);
     return { ...node, count: resized ? size : node.count, overlay, createBeforeDestroy, altered: true };
   });
-  return step.createBeforeDestroy ? withCreatesFirst(changed) : changed;
+  return withCreatesFirst(changed, shrunk);
 }

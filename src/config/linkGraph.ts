@@ -74,14 +74,6 @@ export function linkGraph(configuration: Configuration): Graph {
   const graph = dependencyOrder([...nodes.values()], (members) => refuseMistakes([describeCycle(members)]));
   for (const node of graph)
     for (const address of node.dependencies) node.depth = Math.max(node.depth, nodes.get(address)!.depth + 1);
-  linked.set(configuration, withCreatesFirst(graph));
-  return linked.get(configuration) as Graph;
-}
-
-/** The graph with `createBeforeDestroy` extended as in core: what an old object needs must outlive it. */
-export function withCreatesFirst(graph: Graph): Graph {
-  const needed = new Set<string>();
-  for (const { address, createBeforeDestroy, dependencies } of graph.toReversed())
-    for (const other of createBeforeDestroy || needed.has(address) ? dependencies : []) needed.add(other);
-  return graph.map((node) => (needed.has(node.address) ? { ...node, createBeforeDestroy: true } : node));
+  linked.set(configuration, graph);
+  return graph;
 }

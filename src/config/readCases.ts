@@ -87,7 +87,9 @@ export async function readCases(sources: readonly (string | object)[], ground: C
           )
         : fromData(files[0] ? await readDataFile(files[0]) : toInput(source), name, ground);
       if (!nodesOf(read).some(([address]) => hasProvider(nameOf(address))))
-        throw new UsageError(`${name}: the case has no resource or data source`);
+        throw new UsageError(
+          `${name}: the case has no resource or data source${isHclFile(name) ? ". Each .tf file is a case by itself, so put all of a case in one file" : ""}`,
+        );
       const sequence = ground.parents ? withParents(read, parents) : read;
       await linkCase(sequence);
       cases.push({ name, sequence, lacksHookSteps: isHclFile(files[0]) });

@@ -16,7 +16,13 @@ export function referringTo(parents: Configuration, input: Input): Input {
 export function withParents(sequence: Case, parents: Configuration): Case {
   const short = toStoredCase(sequence);
   if (short.format === 1) return mapStepInputs(toCase(short, parents), (input) => referringTo(parents, input));
-  const own = Object.entries(sequence.configuration).filter(([address, node]) => !equal(node, parents[address]));
+  // A saved case starts by applying its parents, whose secrets have become variables.
+  const [first] = sequence.steps;
+  const isSaved = (address: string): boolean =>
+    Object.hasOwn(parents, address) && first?.op === "apply" && first.remove?.includes(address) === false;
+  const own = Object.entries(sequence.configuration).filter(
+    ([address, node]) => !isSaved(address) && !equal(node, parents[address]),
+  );
   return { ...sequence, configuration: { ...parents, ...Object.fromEntries(own) } };
 }
 

@@ -9,7 +9,7 @@ import type { SchemaPart } from "./SchemaPart.ts";
 type RelationKind = "exactlyOne" | "atLeastOne" | "atMostOne" | "needs" | "together";
 
 interface Relation {
-  rule: RelationKind;
+  kind: RelationKind;
   parts: SchemaPart[];
   /** The innermost object that holds them all. The rule holds in each instance of it. */
   scope: SchemaPart;
@@ -32,17 +32,17 @@ const WORDINGS: [RegExp, RelationKind][] = [
 const MAX_RELATIONS = 500;
 
 function readRelation({ text, named, mentions }: LocatedDiagnostic): Relation | undefined {
-  const rule = WORDINGS.find(([wording]) => wording.test(text))?.[1];
-  if (!rule) return undefined;
+  const kind = WORDINGS.find(([wording]) => wording.test(text))?.[1];
+  if (!kind) return undefined;
   // SDKv2 starts with the attribute that carries the rule, which need not be in the group. The Framework leaves it out.
-  const isListed = /`.+`/.test(text) && rule !== "needs";
+  const isListed = /`.+`/.test(text) && kind !== "needs";
   const listed = mentions.filter(({ name }) => new RegExp(`\`[^\`]*\\b${name}\\b[^\`]*\``).test(text));
   const all = isListed ? listed : named;
   const parts = all.filter((part) => !all.some((other) => other !== part && part.holds(other)));
-  if (parts.length <= (rule === "atLeastOne" || rule === "exactlyOne" ? 0 : 1)) return undefined;
+  if (parts.length <= (kind === "atLeastOne" || kind === "exactlyOne" ? 0 : 1)) return undefined;
   let scope = parts[0]?.parent as SchemaPart;
   while (scope.kind !== "object" || !parts.every((part) => scope.holds(part))) scope = scope.parent as SchemaPart;
-  return { rule, parts, scope };
+  return { kind, parts, scope };
 }
 
 /** Simple attributes are the likeliest to be given a valid value. */
@@ -59,7 +59,7 @@ export class Relations {
     const relation = readRelation(diagnostic);
     if (!relation || !placesOf(config, relation.scope).some((place) => isBroken(config, relation, place))) return false;
     const paths = relation.parts.map(({ path }) => path);
-    const key = [relation.rule, relation.rule === "needs" && paths[0], ...paths.sort()].join(" ");
+    const key = [relation.kind, relation.kind === "needs" && paths[0], ...paths.sort()].join(" ");
     if (this.#relations.size < MAX_RELATIONS) this.#relations.set(key, relation);
     return true;
   }
@@ -67,7 +67,7 @@ export class Relations {
   /** The parts that can stand in for this one. */
   alternatives(part: SchemaPart): SchemaPart[] {
     const groups = [...this.#relations.values()].filter(
-      ({ rule, parts }) => rule === "atLeastOne" && parts.includes(part),
+      ({ kind, parts }) => kind === "atLeastOne" && parts.includes(part),
     );
     return groups.flatMap(({ parts }) => parts.filter((other) => other !== part));
   }
@@ -92,16 +92,16 @@ function isSet(config: InputObject, part: SchemaPart, scope: ConfigPlace): boole
   return value !== null && !(part.traits.block && entriesOf(value).length === 0);
 }
 
-function isBroken(config: InputObject, { rule, parts }: Relation, scope: ConfigPlace): boolean {
+function isBroken(config: InputObject, { kind, parts }: Relation, scope: ConfigPlace): boolean {
   const set = parts.filter((part) => isSet(config, part, scope));
-  if (rule === "needs") return set[0] === parts[0] && set.length < parts.length;
-  if (rule === "together") return set.length > 0 && set.length < parts.length;
-  return (set.length === 0 && rule !== "atMostOne") || (set.length > 1 && rule !== "atLeastOne");
+  if (kind === "needs") return set[0] === parts[0] && set.length < parts.length;
+  if (kind === "together") return set.length > 0 && set.length < parts.length;
+  return (set.length === 0 && kind !== "atMostOne") || (set.length > 1 && kind !== "atLeastOne");
 }
 
 function settleOne(config: InputObject, relation: Relation, scope: ConfigPlace, keep: ConfigPlace[]): InputObject {
   if (!isBroken(config, relation, scope)) return config;
-  const { rule, parts } = relation;
+  const { kind, parts } = relation;
   const isKept = (part: SchemaPart): boolean => keep.some((kept) => startsWith(kept, placeFor(config, part, scope)));
   const canAdd = (part: SchemaPart): boolean => isOpen(part) && ordinaryValue(part) !== undefined;
   const add = (result: InputObject, part: SchemaPart): InputObject => put(result, part, scope, ordinaryValue(part));
@@ -109,9 +109,9 @@ function settleOne(config: InputObject, relation: Relation, scope: ConfigPlace, 
   const set = parts.filter((part) => isSet(config, part, scope));
   const unset = parts.filter((part) => !set.includes(part));
 
-  if (rule === "needs" || rule === "together") {
+  if (kind === "needs" || kind === "together") {
     if (unset.every((part) => canAdd(part) && !isKept(part))) return unset.reduce(add, config);
-    return (rule === "needs" ? set.slice(0, 1) : set).reduce(remove, config);
+    return (kind === "needs" ? set.slice(0, 1) : set).reduce(remove, config);
   }
   if (set.length === 0) {
     const cost = (part: SchemaPart): number => effort(part) + (isKept(part) ? 100 : 0);

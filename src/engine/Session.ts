@@ -106,7 +106,7 @@ export class Session<W extends Walker = Walker> {
   sighting(found: PlacedFault): Sighting {
     const { driver, providers, options } = this.#testbed;
     const { node, address, step, halts, rule } = found;
-    const { type, block, provider, place } = driver.facts(this.#case, node);
+    const { type, block, provider, place } = driver.facts(this.#case, node, step);
     const finding = (driver.toFinding ?? toFinding)(found, type, this.real.secrets, block);
     const { ofConfiguration, losesCreates, hangs } = RULES[rule];
     const unknownCreates =

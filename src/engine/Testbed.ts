@@ -43,7 +43,7 @@ export interface NodeFacts {
 export interface Driver<W extends Walker = Walker> extends Keeper {
   /** One side of a case. `original` is the real walker, if this is its shadow. */
   walker(sequence: Case, setting: WalkSetting, real: RealSide, original?: W): W;
-  facts(sequence: Case, node: string): NodeFacts;
+  facts(sequence: Case, node: string, step?: number): NodeFacts;
   /** Tells the secrets of one run what its case holds. Gives any interceptor that finds more. */
   secure(sequence: Case, prefix: string, secrets: Secrets): Interceptor[];
   /** True if the case names objects that another one might name too. */

@@ -32,9 +32,7 @@ export async function addOtherProviders(
       for (const one of names) {
         const own = declared[one] as StackDeclaration;
         const isAlias = one.includes(".");
-        const isOther =
-          own.source !== undefined &&
-          (!isTested || own.manifest !== undefined || (node.provider !== undefined && !isAlias));
+        const isOther = own.source !== undefined && (!isTested || own.manifest !== undefined);
         const isOwnConfig =
           isTested && Object.keys({ ...own.config, ...own.env }).length > 0 && (isAlias || own.manifest || !hasConfig);
         if (isTested && !isOther) delete own.source;

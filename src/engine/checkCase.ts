@@ -8,10 +8,12 @@ import { hasProvider } from "../config/NodeName.ts";
 import { parseAddress } from "../config/parseAddress.ts";
 import { placeOf } from "../config/placeOf.ts";
 import type { NamedCase } from "../config/readCases.ts";
+import { UNIQUE } from "../config/unique.ts";
 import { resolveVariables } from "../config/variables.ts";
 import { variablesIn } from "../config/variablesIn.ts";
 import { expectationMistake } from "../rules/expectations.ts";
 import { blockOf, type BoundProvider } from "../terraform/DeploymentSetting.ts";
+import { Scope } from "../terraform/Scope.ts";
 import { mapLeaves, markerOf, type Input, type InputObject } from "../values/Input.ts";
 import { formatPath, type Path } from "../values/Path.ts";
 import { schemaOf, type Block } from "../values/Schema.ts";
@@ -45,6 +47,8 @@ function checkNode(node: GraphNode, nodes: Map<string, GraphNode>, testbed: Terr
   attempt(fail, ["config"], () => toConfig(block, unevaluated(config), "plan"));
   for (const { name, path } of variablesIn(node.declared as unknown as Input))
     attempt(fail, path, () => harness.variable(name));
+  if (!node.links.some(({ path: [field] }) => field === "count" || field === "forEach"))
+    attempt(fail, [], () => new Scope({ prefix: UNIQUE, variable: harness.variable }).expand(node, block));
   for (const { link, path } of node.links) {
     const target = link.target === "self" ? node : nodes.get(link.target);
     if (target && !typeAt(blockOf(target, testbed.driver).type, link.path))

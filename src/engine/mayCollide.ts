@@ -19,7 +19,7 @@ export function mayCollide(graph: Graph, setting: Pick<DeploymentSetting, "provi
     if (kind === "resource" || isDistinct(declared.config)) distinct.add(address);
     if (!hasProvider(node)) return false;
     const written = mapExpressions(declared.config, (one) =>
-      isDistinct({ [one.kind]: one.argument }) ? UNIQUE : "literal",
+      isDistinct([{ [one.kind]: one.argument }]) ? UNIQUE : "literal",
     );
     const steps = [{ op: "apply", config: { ...(written as InputObject), ...overlay } } as const];
     return (

@@ -35,7 +35,7 @@ export function providerChooser(providers: Map<string, Sides>): DeploymentSettin
       );
     const asked = named === undefined ? all : [named];
     const able = asked.filter(has);
-    const name = able.length === 1 ? able[0] : able.find((one) => bareType(type).startsWith(`${one}_`));
+    const name = able.length === 1 ? able[0] : able.find((one) => `${bareType(type)}_`.startsWith(`${one}_`));
     if (name !== undefined) return name;
     if (able.length > 1)
       throw new ValueError(`${able.join(" and ")} each have ${type}; choose one with provider`, ["type"]);

@@ -2,7 +2,7 @@ import { variableNamer } from "../config/variables.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
 import type { Harness, ProviderSetup } from "../runtime/Harness.ts";
 import { builtinProvider } from "../terraform/builtinProvider.ts";
-import type { InputObject } from "../values/Input.ts";
+import { markerOf, type InputObject } from "../values/Input.ts";
 import type { Part, ProviderInfo } from "./Report.ts";
 import { UNDER_TEST, type Sides } from "./Testbed.ts";
 
@@ -42,7 +42,7 @@ export function candidateOf(sides: Sides | undefined): ProviderSetup | undefined
 /** A provider config with a variable in place of each value. */
 export function hiddenConfig(config: InputObject, localName: string): InputObject {
   const prefix = localName ? `provider_${localName.replace(/\W/g, "_")}_` : "provider_";
-  return variableNamer((leaf) => leaf !== null, prefix)(config) as InputObject;
+  return variableNamer((leaf) => leaf !== null && markerOf(leaf) !== "$variable", prefix)(config) as InputObject;
 }
 
 /** What a report may say of a provider. */

@@ -1,4 +1,4 @@
-import { nodesOf, stepInputs, type Case } from "../config/Case.ts";
+import { nodeAt, nodesOf, stepInputs, type Case } from "../config/Case.ts";
 import type { Configuration, Node } from "../config/Configuration.ts";
 import { graphAt } from "../config/graphAt.ts";
 import { hasProvider, nameOf } from "../config/NodeName.ts";
@@ -44,14 +44,17 @@ export function terraformDriver(
     return { observed: async (name, seen) => (await record({ ...seen, subject: own(name, seen) }, real), []) };
   };
 
-  function facts(sequence: Case, address: string): NodeFacts {
+  function facts(sequence: Case, address: string, step?: number): NodeFacts {
     // The cases of one source have one configuration, and only a given case has nodes in its steps.
     const known = shown.get(sequence.configuration);
     const { nodes, blocks } = known?.nodes.has(address)
       ? known
       : { nodes: new Map(nodesOf(sequence)), blocks: shownBlocks(sequence, { providerOf }) };
     shown.set(sequence.configuration, { nodes, blocks });
-    const [name, node] = [nameOf(address), nodes.get(address) as Node];
+    const [name, node] = [
+      nameOf(address),
+      (step !== undefined && nodeAt(sequence, address, step)) || (nodes.get(address) as Node),
+    ];
     const provider = hasProvider(name) ? providerOf(name.type, node).name : undefined;
     return {
       type: provider === undefined ? address : name.type,

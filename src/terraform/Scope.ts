@@ -49,8 +49,8 @@ export class Scope {
       key,
       wanted,
     });
-    if (declared.forEach !== undefined && count === undefined) {
-      const elements = this.elements(node);
+    if (declared.forEach !== undefined && !count) {
+      const elements = count === 0 ? {} : this.elements(node);
       this.#values.set(address, { $type: ["map", type], $value: mapObject(elements, unknown) });
       return Object.entries(elements).map(([key, value]) => change(key, { each: { key: unescapeKey(key), value } }));
     }

@@ -42,7 +42,7 @@ export class Walk implements Walker {
     const { deployment } = this;
     const { only, mustApply } = deployment.setting;
     deployment.halted = false;
-    const isUnchanged = this.journal.step === 0 && step.op === "apply" && !step.config && !step.count;
+    const isUnchanged = this.journal.step === 0 && step.op === "apply" && !step.config && !step.count && !step.remove;
     deployment.mustApply = mustApply !== undefined && (isUnchanged || mustApply.includes(step));
     if (step.op === "apply")
       return only ? this.dryRun(this.graph(step)) : this.#converge(await this.apply(this.graph(step)), true);

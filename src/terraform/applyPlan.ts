@@ -15,6 +15,7 @@ import type { InstanceChange } from "./InstanceChange.ts";
 import { FinalPlanHalt } from "./judgeResult.ts";
 import { evaluateValue, readData, type SavedPlan } from "./planGraph.ts";
 import { provision } from "./provision.ts";
+import type { State } from "./State.ts";
 import { aside } from "./Subject.ts";
 
 /** Updates an object back to a config, if that takes no replacement. */
@@ -77,13 +78,33 @@ async function checkGone(
   await instance.refresh();
 }
 
+/**
+ * Of deletes in their order, those that come after the creates. An object that is no longer wanted goes as it was last
+ * applied, unless something that it needs goes early.
+ */
+function lateDeletes(deleting: InstanceChange[], state: State): Set<InstanceChange> {
+  const [late, early] = [new Set<InstanceChange>(), new Set<string>()];
+  for (const change of deleting.toReversed()) {
+    const node = (!change.wanted && state.get(change.node.address)?.node) || change.node;
+    if (node.createBeforeDestroy && (change.wanted || !node.dependencies.some((other) => early.has(other))))
+      late.add(change);
+    else early.add(node.address);
+  }
+  return late;
+}
+
 /** Carries out the deletes of an instance that come before the creates or, if `late`, after them. */
-async function deleteInstance(deployment: Deployment, change: InstanceChange, late: boolean): Promise<void> {
+async function deleteInstance(
+  deployment: Deployment,
+  change: InstanceChange,
+  late: boolean,
+  isLate: boolean,
+): Promise<void> {
   const { node, action, plan, carried } = change;
   const instance = deployment.instance(change);
   const { stored } = instance;
   if (late || action === "delete") await instance.destroyDeposed();
-  if (late !== node.createBeforeDestroy) return;
+  if (late !== isLate) return;
   if (action === "replace" && !late) await instance.destroy({ private: (plan as Plan).private, identity: null });
   if (action !== "delete") return;
   await instance.destroy(carried);
@@ -100,6 +121,7 @@ export async function applyPlan(deployment: Deployment, { graph, changes, scope 
   const { ranks, state, undermined } = deployment;
   const depth = ({ node }: InstanceChange): number => -ranks.of(node.address);
   deleting.reverse().sort((a, b) => depth(a) - depth(b));
+  const lateOnes = lateDeletes(deleting, state);
   const deletes = async (late: boolean): Promise<void> => {
     if (deleting.length === 0) return;
     const staying = graph.filter(({ count }) => count !== 0);
@@ -110,7 +132,7 @@ export async function applyPlan(deployment: Deployment, { graph, changes, scope 
       ]),
     );
     const visit = (change: InstanceChange): Promise<void> =>
-      deleteInstance(deployment, change, late).catch((error: unknown) => {
+      deleteInstance(deployment, change, late, lateOnes.has(change)).catch((error: unknown) => {
         // A backend may rightly refuse a delete while the object is needed by another that stays.
         const isRight = needed.has(change.node.address) && error instanceof Refusal && error.stage === "destroy";
         throw isRight ? new Refusal(error.stage, error.errors, true) : error;

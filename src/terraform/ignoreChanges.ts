@@ -6,12 +6,12 @@ import { nestedAt, type Block } from "../values/Schema.ts";
 import { memberType, type Type } from "../values/Type.ts";
 import { isObject, isUnknown, type Value, type ValueObject } from "../values/Value.ts";
 
-/** The object with everything that its provider computes left open. */
+/** The object with everything that only its provider can set left open. */
 function argumentsOf(block: Block, object: Value): Value {
   if (!isObject(object)) return object;
   return mapObject(object, (value, name) => {
     const nested = nestedAt(block, name);
-    if (block.attributes[name]?.computed) return null;
+    if (block.attributes[name]?.computed && !block.attributes[name].optional) return null;
     if (!nested || value === null) return value;
     const inner = (one: Value): Value => argumentsOf(nested.block, one);
     if (Array.isArray(value)) return nested.nesting === "set" ? makeSet(value.map(inner)) : value.map(inner);

@@ -1,7 +1,8 @@
 import type { Graph, GraphNode } from "../config/Graph.ts";
 import { parseLink } from "../config/Link.ts";
-import { hasProvider } from "../config/NodeName.ts";
+import { hasProvider, nameOf } from "../config/NodeName.ts";
 import { isSelector } from "../config/parseAddress.ts";
+import { expandUnique } from "../config/unique.ts";
 import { MAX_VALUE_LENGTH } from "../hcl/evaluation/Budget.ts";
 import { equal } from "../values/equal.ts";
 import { MAX_DEPTH, toInput } from "../values/Input.ts";
@@ -55,23 +56,30 @@ export async function readData(instance: Instance, scope: Scope, change: Instanc
   if (change.result) change.result.state = state;
 }
 
-/** Moves a node's objects across the count boundary to the instances that are `wanted`, and gives the other ones. */
+/** Moves a node's objects to its provider, and across the count boundary to those `wanted`. Gives the other ones. */
 export function alignState(deployment: Deployment, node: GraphNode, wanted: InstanceChange[]): InstanceChange[] {
-  const { instances } = deployment.state.get(node.address) ?? {};
-  if (!instances) return [];
+  const resource = deployment.state.get(node.address);
+  if (!resource) return [];
+  const { instances, provider } = resource;
+  if (wanted.length > 0) resource.provider = deployment.setting.providerOf(node.type, node.declared).name;
   if (!wanted[0]?.wanted?.each) fixCountBoundary(instances, wanted.length);
   const keys = new Set(wanted.map(({ key }) => key));
   return [...instances].flatMap(([key, instance]) => {
     const change = { node, address: instanceAddress(node.address, key), key };
-    if (instance.subject.address !== change.address)
+    if (instance.subject.address !== change.address || resource.provider !== provider)
       instance.subject = { ...deployment.subject(change), owner: instance.subject.owner };
     return keys.has(key) ? [] : [change];
   });
 }
 
 /** True if the plan changes something that is to replace the instance. */
-function isTriggered({ node, wanted }: InstanceChange, planned: Map<string, InstanceChange[]>): boolean {
-  return (node.declared.replaceTriggeredBy ?? []).map(parseLink).some(({ target, instance, path }) => {
+function isTriggered(
+  { node, wanted }: InstanceChange,
+  planned: Map<string, InstanceChange[]>,
+  prefix: string,
+): boolean {
+  const triggers = expandUnique(node.declared.replaceTriggeredBy ?? [], prefix) as string[];
+  return triggers.map(parseLink).some(({ target, instance, path }) => {
     const key = isSelector(instance)
       ? instance.select === "*"
         ? undefined
@@ -106,7 +114,8 @@ async function planInstance(
     change.carried = await instance.planDestroy();
     change.action = change.carried ? "delete" : "no-op";
   } else if (node.kind === "resource") {
-    instance.ignored = node.declared.ignoreChanges;
+    const ignored = node.declared.ignoreChanges;
+    instance.ignored = ignored && (expandUnique(ignored, deployment.setting.prefix) as typeof ignored);
     const plan = (change.plan = await withUnknowns(configs, (config) => instance.plan(config, triggered || undefined)));
     await validateProvisioners(deployment, change);
     change.action = plan.action;
@@ -153,9 +162,15 @@ export async function planGraph(deployment: Deployment, graph: Graph, goOn = fal
       deployment.fail({ node, address, key: undefined }, error);
     }
     const changes = planned.get(address) ?? [];
-    const waits = node.dependencies.some((other) => pending.has(other));
+    // As in core, a data source does not wait for what it refers to through a local value.
+    const counts = (other: string): boolean =>
+      node.kind !== "data" || nameOf(other).kind !== "value" || node.declared.dependsOn?.includes(other) === true;
+    const waits = node.dependencies.some((other) => pending.has(other) && counts(other));
     const visit = (change: InstanceChange): Promise<void> =>
-      planInstance(deployment, scope, change, { waits, triggered: isTriggered(change, planned) });
+      planInstance(deployment, scope, change, {
+        waits,
+        triggered: isTriggered(change, planned, deployment.setting.prefix),
+      });
     await deployment.pass(changes, visit, { goOn });
     if (changes.some(({ action }) => action !== "no-op")) pending.add(address);
   }

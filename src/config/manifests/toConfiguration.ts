@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { within } from "../../values/convert.ts";
 import { equal } from "../../values/equal.ts";
 import { unescapeKey } from "../../values/escapeKey.ts";
-import { toInput, type Input, type InputObject } from "../../values/Input.ts";
+import { isInputObject, toInput, type Input, type InputObject } from "../../values/Input.ts";
+import { mapObject } from "../../values/mapObject.ts";
 import type { Path } from "../../values/Path.ts";
 import { ValueError } from "../../values/ValueError.ts";
 import type { Configuration, Node } from "../Configuration.ts";
@@ -69,12 +70,20 @@ export function resolveInput(
   return mapExpressions(input, replace, path);
 }
 
+/** Manifests have no `$hcl` or `$dynamic`, so a map with such a key is only a map. JSON is HCL, but for templates. */
+function quoteMaps(input: Input): Input {
+  if (Array.isArray(input)) return input.map(quoteMaps);
+  if (!isInputObject(input)) return input;
+  if ("$hcl" in input || "$dynamic" in input) return { $hcl: JSON.stringify(input).replace(/([$%])\{/g, "$1$1{") };
+  return mapObject(input, quoteMaps);
+}
+
 function resolveNode({ node, declaration }: ManifestNode, nodes: Configuration): Node {
   const { dependsOn = [], ...inputs } = node;
   // A module's inputs are written outside it, so references go by the declaration's module.
   const from = { module: declaration.module, count: (node.count ?? 1) as number };
   const resolved = resolveInput(
-    toInput(inputs),
+    quoteMaps(toInput(inputs)),
     declaration,
     (text) => wholeReference(nodes, text, from),
     [],

@@ -7,7 +7,9 @@ import { recordObject } from "../../gate/recordObject.ts";
 import type { ProviderSource } from "../../provider/Provider.ts";
 import { RULES } from "../../rules/RULES.ts";
 import { Harness } from "../../runtime/Harness.ts";
+import { ignoreChanges } from "../../terraform/ignoreChanges.ts";
 import { cached } from "../../values/cached.ts";
+import { equal } from "../../values/equal.ts";
 import { schemaOf } from "../../values/Schema.ts";
 import { UsageError } from "../../values/UsageError.ts";
 import { checkLive } from "../checkLive.ts";
@@ -30,9 +32,11 @@ export async function recordProvider(
   const file = await Harness.run(options, async (harness): Promise<RecordingFile> => {
     const objects = new Map<string, Map<string, RecordedObject>>();
     const part = await checkLive(harness, prepared, options.provider, async (seen, { prefix, secrets }) => {
-      if (!seen.stored) return;
+      const { subject, stored, ignored = [], state, config } = seen;
+      // A recording has no `ignore_changes`, so it cannot hold an object that is stable only by that.
+      if (!stored || !equal(ignoreChanges(subject.block, ignored, state, config), config)) return;
       const object = await recordObject(seen, prefix, secrets);
-      cached(objects, seen.subject.type, () => new Map()).set(JSON.stringify(object.config), object);
+      cached(objects, subject.type, () => new Map()).set(JSON.stringify(object.config), object);
     });
     const [leak] = harness.leaks;
     if (leak || harness.limits.stopped === "interrupted")

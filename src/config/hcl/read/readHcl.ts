@@ -66,12 +66,17 @@ export async function readHcl(files: { name: string; text: string }[], options: 
       address,
       (["count", "for_each"] as const).find((name) => attributes.has(name)),
     );
+  /** A default is put wherever its variable is used, so a node of its own says that it is a secret. */
+  const secrets: [string, Node][] = [];
   for (const block of ofType("variable")) {
     const isSet = !asExample && process.env[`TF_VAR_${block.labels[0]}`] !== undefined;
-    names.values.set(
-      block.address,
-      read(block, (reader) => readVariable(block, reader, isSet)),
-    );
+    read(block, (reader) => {
+      const [term, sensitive] = [readVariable(block, reader, isSet), block.attributes.get("sensitive")];
+      names.values.set(block.address, term);
+      if (term.kind !== "literal" || !sensitive || !reader.constant(sensitive, "sensitive", "bool").$value) return;
+      const value = reader.input(sensitive, ["config", "value"], term);
+      secrets.push([`local.sensitive_${block.labels[0]}`, { config: { value }, sensitive: true }]);
+    });
   }
   for (const block of orderLocals(ofType("local")))
     read(block, (reader) => {
@@ -106,7 +111,7 @@ export async function readHcl(files: { name: string; text: string }[], options: 
 
   const ordered = declarations.flatMap(({ address }) => (nodes.has(address) ? [[address, nodes.get(address)!]] : []));
   return {
-    configuration: Object.fromEntries(ordered),
+    configuration: Object.fromEntries([...secrets, ...ordered]),
     providers: Object.fromEntries(providers),
     places: (address, field = []) => readers.get(address)?.placeOf(field),
     unresolved: [...names.unresolved.values()],

@@ -4,6 +4,7 @@ import { parseTerm } from "../../../../hcl/syntax/parseTerm.ts";
 import { atLine, outsideSubset, SourceError } from "../../../../hcl/syntax/SourceError.ts";
 import { literal, textOfTerm, type ReferenceTerm, type Term } from "../../../../hcl/syntax/Term.ts";
 import type { Node } from "../../../Configuration.ts";
+import { expressionsIn } from "../../../Expression.ts";
 import { allowOnly, type BodyReader } from "./BodyReader.ts";
 import { addressText } from "./termToInput.ts";
 
@@ -77,7 +78,13 @@ function readProvisioner(block: SourceBlock, index: number, reader: BodyReader):
     throw new SourceError(outsideSubset([type, ...labels.map((label) => `"${label}"`)].join(" ")), line);
   allowOnly(block, ["command", "environment"]);
   reader.noteLine(["provisioners", index], line);
-  return { type: "local-exec", config: reader.declaring(["self"]).config(block, ["provisioners", index, "config"]) };
+  const config = reader.declaring(["self"]).config(block, ["provisioners", index, "config"]);
+  if (expressionsIn(config.command ?? null).length > 0)
+    throw new SourceError(
+      'a command must be constant, so that no value is run as shell text; pass values in environment, as in command = "echo $ID" with environment = { ID = self.id }',
+      block.attributes.get("command")!.line,
+    );
+  return { type: "local-exec", config };
 }
 
 /** A `resource`, `data` or `ephemeral` block. `aliases` are the `NAME.ALIAS` of the module's provider blocks. */

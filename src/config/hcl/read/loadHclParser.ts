@@ -1,1 +1,0 @@
-export { loadHclParser } from "../../../hcl/syntax/hclParser.ts";
