@@ -58,7 +58,7 @@ async function microseconds(job, request) {
 
 const rows = {};
 for (const [name, state] of Object.entries(states)) {
-  const request = { type: "thing", address: call.address, state, private: "", identity: null };
+  const request = { type: "thing", address: "thing.this", state, private: "", identity: null };
   const [a, b] = [await microseconds(ours, request), await microseconds(builtIn, request)];
   rows[name] = {
     bytes: JSON.stringify(state).length,
