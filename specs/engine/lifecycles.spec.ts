@@ -144,3 +144,10 @@ test("a saved case runs on the fixture that it came from, though its secret has 
   expect(again.findings.map(({ rule }) => rule)).toEqual(["perpetual-diff"]);
   expect(log.filter((call) => call === "create p")).toHaveLength(1);
 });
+
+test("a case with several types counts as one sequence", async () => {
+  const cases = [steps(`${named("a")}data "census" "all" {}\n`)];
+  const report = await checkProvider({ provider: world().provider, cases });
+  expect(report.resources.map(({ sequences }) => sequences)).toEqual([1, 1]);
+  expect(report.sequences).toBe(1);
+});

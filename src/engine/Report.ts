@@ -103,8 +103,8 @@ export interface Report {
   interrupted: boolean;
   seed: number;
   seconds: number;
-  /** Set for a stack, where one sequence serves every type. */
-  sequences?: number;
+  /** In all. One sequence may count for several of the types in `resources`. */
+  sequences: number;
   /** Nothing was planned or applied. */
   validateOnly: boolean;
   /** Set for a stack that was only planned. */
@@ -126,7 +126,10 @@ export interface Report {
 }
 
 /** What one real side adds to a report. */
-export type Part = Pick<Report, "twin" | "providers" | "findings" | "releaseFindings" | "resources" | "notChecked">;
+export type Part = Pick<Report, "twin" | "providers" | "findings" | "releaseFindings" | "resources" | "notChecked"> & {
+  /** Default: the sum over its types. */
+  sequences?: number;
+};
 
 export function emptyResourceReport(type: string): ResourceReport {
   return { type, accepted: 0, rejected: 0, sequences: 0, refused: 0, refusals: [], staleCases: [], ...noCounts() };

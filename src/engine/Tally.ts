@@ -12,6 +12,8 @@ const MAX_LENGTH = 500;
 
 /** Adds up, by type, what the sequences of a run did. Reruns to confirm and shrink are not counted. */
 export class Tally {
+  /** One sequence may count for several types, but here it counts once. */
+  sequences = 0;
   readonly #reports = new Map<string, ResourceReport>();
   readonly #notes = new Set<string>();
   readonly #refusals = new Map<string, Map<string, ResourceReport["refusals"][number]>>();
@@ -40,6 +42,7 @@ export class Tally {
 
   /** @param validated The source of the case has counted its configs as it validated them. */
   add({ counts, results, stopped }: RunResult, loop: string, validated = false): void {
+    this.sequences += stopped ? 0 : 1;
     for (const type of new Set([loop, ...counts.keys()])) {
       const [report, { applies, creates, rereads, masked, notes }] = [this.of(type), counts.get(type) ?? noCounts()];
       report.sequences += stopped ? 0 : 1;

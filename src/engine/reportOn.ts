@@ -79,6 +79,9 @@ function buildReport(
     interrupted,
     seed,
     seconds: Math.round(performance.now() - started) / 1000,
+    sequences: parts
+      .flatMap((part) => part.sequences ?? part.resources.map((one) => one.sequences))
+      .reduce((a, b) => a + b, 0),
     validateOnly,
     twin: parts[0]?.twin ?? "none",
     providers: [...providers.values()],

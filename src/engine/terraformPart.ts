@@ -54,5 +54,11 @@ export function terraformPart(
     const { importId } = optionsFor(report.type);
     return { ...report, importId: typeof importId === "function" || importId };
   });
-  return { ...describeProviders(providers), ...lists, findings: [...findings, ...lists.findings], resources };
+  return {
+    sequences: tally.sequences,
+    ...describeProviders(providers),
+    ...lists,
+    findings: [...findings, ...lists.findings],
+    resources,
+  };
 }

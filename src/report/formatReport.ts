@@ -15,11 +15,6 @@ export function formatEntry({
   return `${rule} ${[resource, path].filter(Boolean).join(".")}${cause ? ` (${cause})` : ""}`;
 }
 
-/** A stack counts its own sequences, since each of them takes in several types. */
-export function sequencesRun({ sequences, resources }: Report): number {
-  return sequences ?? resources.reduce((sum, resource) => sum + resource.sequences, 0);
-}
-
 function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? [printable([title, ...indent(lines)].join("\n"))] : [];
 }
@@ -33,7 +28,7 @@ export function formatReport(report: Report, options: TextOptions = {}): string 
     findings.filter(({ severity }) => severity !== "error"),
   ];
   const types = resources.map((resource) => formatResource(resource));
-  const sequences = sequencesRun(report);
+  const { sequences } = report;
   const verdict = report.interrupted ? red("Interrupted") : report.ok ? green("Passed") : red("Failed");
   return [
     (types.length > DETAILED_TYPES ? types.map((text) => text.split("\n", 1)[0]) : types).join("\n"),

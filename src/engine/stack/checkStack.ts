@@ -43,7 +43,7 @@ export async function checkStack(options: StackOptions): Promise<Report> {
     const { testbed, checked } = await prepareStack(harness, stack, options, cases);
     return [await runStack(testbed, checked, { ...options, seed }).finally(() => testbed.workers.close())];
   });
-  return { ...report, dryRun: options.dryRun, sequences: report.resources[0]?.sequences };
+  return { ...report, dryRun: options.dryRun };
 }
 
 async function runWritten(loop: CaseLoop, { harness, options }: TerraformTestbed, written: Case): Promise<void> {

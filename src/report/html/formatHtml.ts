@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Finding, Report } from "../../engine/Report.ts";
 import { printable, type TextOptions } from "../formatFinding.ts";
-import { formatEntry, sequencesRun } from "../formatReport.ts";
+import { formatEntry } from "../formatReport.ts";
 import { count } from "../formatResource.ts";
 import { findingHtml } from "./findingHtml.ts";
 import { markup, Markup, type Content } from "./Markup.ts";
@@ -35,7 +35,7 @@ export function formatHtml(report: Report, { rerun }: Pick<TextOptions, "rerun">
   const tally = `${count(errors, "error")} and ${count(findings.length - errors, "warning")}`;
   const names = providers.map(({ name, role }) => (role === "candidate" ? `candidate ${name}` : name));
   const subject = printable(names.join(", ") || (resources[0]?.type ?? ""));
-  const sequences = sequencesRun(report);
+  const { sequences } = report;
   const facts = [
     count(resources.length, "type"),
     count(sequences, "sequence"),
