@@ -17,6 +17,7 @@ interface CheckCommandFlags extends CheckFlags, ReportFlags {
   strict?: boolean;
   baseline?: string;
   accept?: string;
+  inventory?: string;
 }
 
 export function addCheckCommand(program: Command): void {
@@ -29,6 +30,7 @@ export function addCheckCommand(program: Command): void {
     .option("--strict", "report as errors what core excuses in SDKv2 replies")
     .option("--baseline <file>", "findings that are known and accepted")
     .option("--accept <reason>", "add this run's errors to the baseline")
+    .option("--inventory <command>", "list the backend's objects before and after the run, and compare")
     .option("--out <dir>", "write each finding's case, and a reproduction for the real CLI")
     .option("--html <file>", "write the report as one web page too");
   addCheckFlags(command).action(async (providers: string[], flags: CheckCommandFlags) => {
@@ -40,6 +42,7 @@ export function addCheckCommand(program: Command): void {
         validateOnly,
         strict,
         baseline: flags.baseline,
+        inventory: flags.inventory,
       }),
     };
     const { baseline } = options;

@@ -12,7 +12,19 @@ interface StackFlags
   extends
     RunFlags,
     ReportFlags,
-    Pick<StackOptions, "dryRun" | "runs" | "seed" | "timeBudget" | "strict" | "baseline" | "concurrency" | "rereads"> {
+    Pick<
+      StackOptions,
+      | "dryRun"
+      | "runs"
+      | "seed"
+      | "timeBudget"
+      | "strict"
+      | "baseline"
+      | "concurrency"
+      | "rereads"
+      | "disposable"
+      | "inventory"
+    > {
   case?: string[];
   config?: string;
   provider?: string[];
@@ -53,17 +65,32 @@ export function addStackCommand(program: Command): void {
     .option("--concurrency <n>", "sequences at once", toNumber)
     .option("--rereads <n>", "how often to read again from a backend that lags", toNumber)
     .option("-c, --config <file>", "a config file, for its options by type")
+    .option("--disposable", "the backend is a throwaway, so generated steps may change any name")
+    .option("--inventory <command>", "list the backend's objects before and after the run, and compare")
     .option("--out <dir>", "write each finding's case, and a reproduction for the real CLI")
     .option("--strict", "report as errors what core excuses in SDKv2 replies")
     .option("--baseline <file>", "findings that are known and accepted")
     .option("--html <file>", "write the report as one web page too");
   addRunFlags(command).action(async (manifests: string[], flags: StackFlags) => {
     const { checkStack } = await import("../engine/stack/checkStack.ts");
-    const { dryRun, runs, seed, timeBudget, strict, baseline, concurrency, rereads } = flags;
+    const { dryRun, runs, seed, timeBudget, strict, baseline, concurrency, rereads, disposable, inventory } = flags;
     const types = flags.config === undefined ? undefined : (await readConfig(flags.config)).types;
     const report = await checkStack({
       ...runOptionsOf(flags),
-      ...defined({ dryRun, runs, seed, timeBudget, strict, baseline, concurrency, rereads, types, cases: flags.case }),
+      ...defined({
+        dryRun,
+        runs,
+        seed,
+        timeBudget,
+        strict,
+        baseline,
+        concurrency,
+        rereads,
+        disposable,
+        inventory,
+        types,
+        cases: flags.case,
+      }),
       manifests,
       providers: providersOf(flags),
       env: Object.fromEntries((flags.env ?? []).map(variableOf)),

@@ -5,7 +5,9 @@ import { addRunFlags, collect, defined, runOptionsOf, toNumber, type RunFlags } 
 import { readConfig, sideOf } from "./readConfig.ts";
 
 export interface CheckFlags
-  extends RunFlags, Pick<CheckOptions, "runs" | "seed" | "timeBudget" | "concurrency" | "rereads" | "regressions"> {
+  extends
+    RunFlags,
+    Pick<CheckOptions, "runs" | "seed" | "timeBudget" | "concurrency" | "rereads" | "regressions" | "disposable"> {
   config?: string;
   resource?: string[];
   case?: string[];
@@ -28,6 +30,7 @@ export function addCheckFlags(command: Command): Command {
     .option("--env <name[=value]>", "pass a variable to the provider (repeatable)", collect)
     .option("--fixture <file>", "a stack to apply first, for configs to refer to (repeatable)", collect)
     .option("-c, --config <file>", "options and hints (default: tfshadow.config.{mjs,js,json,yaml})")
+    .option("--disposable", "the backend is a throwaway, so check singletons and literal names too")
     .option("--runs <n>", "sequences per type; with --case, repeats", toNumber)
     .option("--seed <n>", "reproduce an earlier run", toNumber)
     .option("--time-budget <seconds>", "start no sequence after this long", toNumber)
@@ -49,7 +52,7 @@ export async function checkOptionsOf(providers: string[], flags: CheckFlags): Pr
   const provider = providers.length > 0 ? providers.map((name) => sideOf(name)) : file.provider;
   if (!provider)
     throw new UsageError("name a provider: a path, an address such as hashicorp/random@3.9.0, or a recording");
-  const { fixture, runs, seed, timeBudget, concurrency, rereads, regressions, providerConfig } = flags;
+  const { fixture, runs, seed, timeBudget, concurrency, rereads, regressions, providerConfig, disposable } = flags;
   return {
     ...file,
     ...runOptionsOf(flags),
@@ -64,6 +67,7 @@ export async function checkOptionsOf(providers: string[], flags: CheckFlags): Pr
       rereads,
       regressions,
       providerConfig,
+      disposable,
     }),
     env: { ...file.env, ...Object.fromEntries((flags.env ?? []).map(variableOf)) },
     provider,

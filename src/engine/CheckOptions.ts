@@ -47,6 +47,10 @@ export interface CheckOptions extends RunOptions {
   seed?: number;
   /** Only generate and validate. The provider is never configured. Default false. */
   validateOnly?: boolean;
+  /** The backend is a throwaway, so singletons and literal names are generated too, one at a time. Default false. */
+  disposable?: boolean;
+  /** A shell command that lists what the backend holds, an object a line. It must say the same after the run. */
+  inventory?: string;
   /** Report as errors what core excuses in legacy (SDKv2) replies. Default false. */
   strict?: boolean;
   /** Seconds after which no further sequence starts. Default: no limit. */

@@ -68,6 +68,8 @@ export interface ResourceReport extends Counts {
   refusals: { message: string; count: number }[];
   /** Given cases that the provider rejects at validation, each with the reason. */
   staleCases: string[];
+  /** What was asked of this type and has not been checked. It makes the report incomplete. */
+  missing: string[];
   /** The user's template for import IDs, or true for a function. */
   importId?: string | true;
   coverage?: Coverage;
@@ -101,6 +103,8 @@ export interface Report {
   /** The run was complete, and there is no error in `findings`. */
   ok: boolean;
   interrupted: boolean;
+  /** What was asked for and has not been checked, each with the reason. */
+  incomplete: string[];
   seed: number;
   seconds: number;
   /** In all. One sequence may count for several of the types in `resources`. */
@@ -121,6 +125,8 @@ export interface Report {
   releaseFindings: Finding[];
   resources: ResourceReport[];
   leaks: Leak[];
+  /** With the `inventory` option, the lines that only its first output has, and those that only its last has. */
+  inventory?: { removed: string[]; added: string[] };
   /** Checks that did not apply or did not run, and why. */
   notChecked: string[];
 }
@@ -132,7 +138,17 @@ export type Part = Pick<Report, "twin" | "providers" | "findings" | "releaseFind
 };
 
 export function emptyResourceReport(type: string): ResourceReport {
-  return { type, accepted: 0, rejected: 0, sequences: 0, refused: 0, refusals: [], staleCases: [], ...noCounts() };
+  return {
+    type,
+    accepted: 0,
+    rejected: 0,
+    sequences: 0,
+    refused: 0,
+    refusals: [],
+    staleCases: [],
+    missing: [],
+    ...noCounts(),
+  };
 }
 
 /** A finding that no sequence is involved in. */
@@ -152,7 +168,7 @@ export function plainFinding(rule: Rule, resource: string, message: string, rest
   };
 }
 
-/** 0 if all is well, 1 for an error finding, 2 if the check was cut short. */
-export function exitStatus(report: Pick<Report, "ok" | "interrupted">): 0 | 1 | 2 {
-  return report.interrupted ? 2 : report.ok ? 0 : 1;
+/** 0 if all is well, 1 for an error finding, and otherwise 2: the check was cut short or is incomplete. */
+export function exitStatus({ ok, interrupted, findings }: Pick<Report, "ok" | "interrupted" | "findings">): 0 | 1 | 2 {
+  return ok ? 0 : !interrupted && findings.some(({ severity }) => severity === "error") ? 1 : 2;
 }

@@ -35,6 +35,12 @@ export class Tally {
     if (this.#notes.size < this.#notes.add(`${type} ${note}`).size) this.of(type).notes.push(note);
   }
 
+  /** Says that something which was asked of a type has not been checked. */
+  miss(type: string, reason: string): void {
+    const { missing } = this.of(type);
+    if (!missing.includes(reason)) missing.push(reason);
+  }
+
   /** The type that a node's results count for. Those of an output or the like go to that of the `loop`. */
   typeOf(node: string, loop: string): string {
     return hasProvider(nameOf(node)) ? nameOf(node).type : loop;

@@ -58,6 +58,8 @@ export const checkOptionsShape = v.strictObject({
   runs: whole(1),
   seed: whole(Number.MIN_SAFE_INTEGER),
   validateOnly: flag,
+  disposable: flag,
+  inventory: v.optional(v.pipe(v.string(), v.trim(), v.nonEmpty("give a command, or leave this out"))),
   strict: flag,
   timeBudget: positive,
   concurrency: whole(1),

@@ -1,44 +1,18 @@
 import { RULES } from "../rules/RULES.ts";
-import { Harness, type Leak } from "../runtime/Harness.ts";
+import { Harness } from "../runtime/Harness.ts";
 import type { RunOptions } from "../runtime/RunOptions.ts";
-import { groupBy } from "../values/groupBy.ts";
 import { accepts, readBaseline } from "./baseline.ts";
 import type { CheckOptions } from "./CheckOptions.ts";
-import { plainFinding, type BaselineEntry, type Finding, type Part, type Report } from "./Report.ts";
+import { leakFindings, leaksOf } from "./leaksOf.ts";
+import type { BaselineEntry, Finding, Part, Report } from "./Report.ts";
+import { watchInventory, type InventoryResult } from "./watchInventory.ts";
 
 /** Errors first; among those, what would replace an object before what would update one. */
 function weight({ severity, rule, action }: Finding): number {
   return severity === "warning" ? 0 : RULES[rule].ofExistingObjects && action !== "update" ? 2 : 1;
 }
 
-function leakFindings(leaks: Leak[]): Finding[] {
-  return [...groupBy(leaks, ({ resource }) => resource)].map(([type, own]) => {
-    const details = own.map(({ object }) => ({ path: "", message: object }));
-    return plainFinding("leak", type, "Objects could not be destroyed", {
-      details,
-      output: own[0]?.reason,
-      occurrences: own.length,
-    });
-  });
-}
-
-/** The leaks, with each create that never answered and that nothing lists yet, unless a crash or hang can take it. */
-function leaksOf(harness: Harness, parts: Part[]): Leak[] {
-  const findings = parts.flatMap((part) => [...part.findings, ...part.releaseFindings]);
-  const listed = new Set(findings.flatMap(({ unknownCreates }) => unknownCreates ?? []));
-  const notes = parts.flatMap(({ resources }) => resources.flatMap((resource) => resource.notes));
-  const orphans = harness.unknownCreates.filter(({ resource, object }) => {
-    if (listed.has(object) || notes.some((note) => note.endsWith(object))) return false;
-    const cause = findings.find(
-      (one) => one.resource === resource && RULES[one.rule].losesCreates && one.severity === "error",
-    );
-    if (cause) cause.unknownCreates = [...(cause.unknownCreates ?? []), object];
-    return !cause;
-  });
-  return [...harness.leaks, ...orphans];
-}
-
-export interface ReportOptions extends RunOptions, Pick<CheckOptions, "baseline" | "validateOnly"> {
+export interface ReportOptions extends RunOptions, Pick<CheckOptions, "baseline" | "validateOnly" | "inventory"> {
   seed: number;
   /** It shows too little of its types, as given cases and stacks do, to call their entries in the baseline stale. */
   partial?: boolean;
@@ -50,9 +24,11 @@ export interface ReportOptions extends RunOptions, Pick<CheckOptions, "baseline"
 export async function reportOn(options: ReportOptions, check: (harness: Harness) => Promise<Part[]>): Promise<Report> {
   const started = performance.now();
   const baseline = await readBaseline(options.baseline);
-  return Harness.run(options, async (harness) =>
-    buildReport(harness, await check(harness), options, { started, baseline }),
-  );
+  return Harness.run(options, async (harness) => {
+    const compare = await watchInventory(options.inventory, harness);
+    const parts = await check(harness);
+    return buildReport(harness, parts, options, { started, baseline, inventory: await compare() });
+  });
 }
 
 /** Joins the parts of a run, adds what it leaked, and sets aside what the baseline accepts. */
@@ -60,10 +36,10 @@ function buildReport(
   harness: Harness,
   parts: Part[],
   { seed, validateOnly = false, partial, wholeProvider }: ReportOptions,
-  { started, baseline }: { started: number; baseline: BaselineEntry[] },
+  { started, baseline, inventory }: { started: number; baseline: BaselineEntry[]; inventory: InventoryResult },
 ): Report {
   const leaks = leaksOf(harness, parts);
-  const all = [...parts.flatMap(({ findings }) => findings), ...leakFindings(leaks)].sort(
+  const all = [...parts.flatMap(({ findings }) => findings), ...leakFindings(leaks), ...inventory.findings].sort(
     (a, b) => weight(b) - weight(a),
   );
   const entryFor = (finding: Finding): BaselineEntry | undefined => baseline.find((entry) => accepts(entry, finding));
@@ -74,9 +50,14 @@ function buildReport(
   const providers = new Map(
     parts.flatMap((part) => part.providers).map((info) => [`${info.role} ${info.name} ${info.localName}`, info]),
   );
+  const incomplete = [
+    ...resources.flatMap(({ type, missing }) => missing.map((reason) => `${type}: ${reason}`)),
+    ...inventory.incomplete,
+  ];
   return {
-    ok: !interrupted && findings.every(({ severity }) => severity !== "error"),
+    ok: !interrupted && incomplete.length === 0 && findings.every(({ severity }) => severity !== "error"),
     interrupted,
+    incomplete,
     seed,
     seconds: Math.round(performance.now() - started) / 1000,
     sequences: parts
@@ -94,6 +75,7 @@ function buildReport(
     releaseFindings: parts.flatMap(({ releaseFindings }) => releaseFindings),
     resources,
     leaks,
+    inventory: inventory.change,
     notChecked: [...new Set(parts.flatMap(({ notChecked }) => notChecked))],
   };
 }

@@ -23,6 +23,11 @@ export interface MethodRow<Q = object, R = Reply> {
 export interface Owner {
   /** Objects of a higher rank may live in this one, and are destroyed first. */
   rank: number;
+  /**
+   * Set before its create is sent, if its config can name nobody else's object. Only then may it be deleted by a state
+   * that no successful call has returned.
+   */
+  ours?: boolean;
   /** Puts the object back to its declared config, in case a change has locked it or what lives in it. */
   revert?(): Promise<void>;
 }

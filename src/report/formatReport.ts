@@ -29,7 +29,11 @@ export function formatReport(report: Report, options: TextOptions = {}): string 
   ];
   const types = resources.map((resource) => formatResource(resource));
   const { sequences } = report;
-  const verdict = report.interrupted ? red("Interrupted") : report.ok ? green("Passed") : red("Failed");
+  const verdict = report.interrupted
+    ? red("Interrupted")
+    : report.ok
+      ? green("Passed")
+      : red(errors.length > 0 ? "Failed" : "Incomplete");
   return [
     (types.length > DETAILED_TYPES ? types.map((text) => text.split("\n", 1)[0]) : types).join("\n"),
     ...section("Not checked:", report.notChecked),
@@ -48,6 +52,7 @@ export function formatReport(report: Report, options: TextOptions = {}): string 
     ),
     ...section("Stale in the baseline, since nothing matched:", report.staleBaseline.map(formatEntry)),
     ...[...warnings, ...errors].map((finding) => formatFinding(finding, options)),
+    ...section("Incomplete:", report.incomplete),
     `${bold(verdict)}: ${count(errors.length, "error")} and ${count(warnings.length, "warning")} in ${count(sequences, "sequence")} ` +
       `(${report.seconds.toFixed(1)} s, seed ${report.seed})`,
   ]

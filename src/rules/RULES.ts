@@ -55,6 +55,7 @@ export const RULES = {
   "argument-mutation": rule("The provider changed an object that was not its own."),
   "never-created": rule("No object of the type could be made, so nothing was checked.", { ofNothing: true }),
   leak: rule("Objects could not be destroyed.", { listsObjects: true }),
+  "inventory-change": rule("The backend's inventory is not as it was before the run.", { listsObjects: true }),
   "stack-error": rule("The configuration cannot be applied as it is written.", {
     ofConfiguration: true,
     cliShows: "refusal",

@@ -43,7 +43,10 @@ async function applyInstance(deployment: Deployment, change: InstanceChange): Pr
   if (node.kind === "data") return action === "read" ? readData(instance, scope, change) : undefined;
 
   const creates = action === "create" || action === "replace";
-  const owner: Owner = (!creates && instance.subject.owner) || { rank };
+  const owner: Owner = (!creates && instance.subject.owner) || {
+    rank,
+    ours: JSON.stringify(change.config).includes(deployment.setting.prefix),
+  };
   if (node.overlay && Object.keys(node.declared.config).length > 0) {
     const declared = scope.input({ ...change, node: { ...node, overlay: undefined } });
     owner.revert = async () => revert(instance, toConfig(block, declared, "apply"));

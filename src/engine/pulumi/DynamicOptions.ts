@@ -32,7 +32,7 @@ export interface DynamicOptions<Inputs extends object = object>
 /** Options that have been checked. */
 export type Settled = DynamicOptions & { name: string; seed: number; inputs: Arbitrary<unknown> };
 
-const SHARED = ["cases", "regressions", "runs", "seed", "timeBudget", "baseline"] as const;
+const SHARED = ["cases", "regressions", "runs", "seed", "timeBudget", "baseline", "inventory"] as const;
 const names = v.optional(v.array(v.string()));
 
 export const dynamicOptionsShape = v.strictObject({

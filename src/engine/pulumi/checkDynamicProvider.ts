@@ -4,7 +4,7 @@ import { checkShape } from "../../files/checkShape.ts";
 import { Harness } from "../../runtime/Harness.ts";
 import { UsageError } from "../../values/UsageError.ts";
 import { CaseLoop } from "../CaseLoop.ts";
-import { neverCreated } from "../checkTypes.ts";
+import { neverCreated } from "../neverCreated.ts";
 import { casesOf, randomSeed } from "../prepare.ts";
 import type { Finding, Part, Report } from "../Report.ts";
 import { reportOn } from "../reportOn.ts";

@@ -24,7 +24,9 @@ export interface StackSetup extends RunOptions, Pick<CheckOptions, "types" | "re
 }
 
 export interface StackOptions
-  extends StackSetup, Pick<CheckOptions, "seed" | "strict" | "timeBudget" | "baseline" | "concurrency"> {
+  extends
+    StackSetup,
+    Pick<CheckOptions, "seed" | "strict" | "timeBudget" | "baseline" | "concurrency" | "disposable" | "inventory"> {
   /** Only validate and plan. Default false. */
   dryRun?: boolean;
   /** Generated sequences to run after the stack as written. Default 0. With `cases`, repeats of each, by default one. */
@@ -68,5 +70,6 @@ export const stackOptionsShape = v.strictObject({
   dryRun: flag,
   runs: whole(0),
   cases: v.optional(v.pipe(v.array(v.union([v.string(), object])), v.minLength(1, "give at least one"))),
-  ...v.pick(checkOptionsShape, ["seed", "strict", "timeBudget", "baseline", "concurrency"]).entries,
+  ...v.pick(checkOptionsShape, ["seed", "strict", "timeBudget", "baseline", "concurrency", "disposable", "inventory"])
+    .entries,
 });

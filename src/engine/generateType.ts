@@ -1,0 +1,55 @@
+import type { Configuration } from "../config/Configuration.ts";
+import { linkGraph } from "../config/linkGraph.ts";
+import { nameOf } from "../config/NodeName.ts";
+import type { NamedCase } from "../config/readCases.ts";
+import { toCase } from "../config/storedCase.ts";
+import { referringTo } from "../config/withParents.ts";
+import { isArbitrary } from "../constraints/UserArbitrary.ts";
+import type { Hints } from "../generate/Generator.ts";
+import type { Diagnostic } from "../provider/Reply.ts";
+import { leavesOf, markerOf, toInput, type InputObject } from "../values/Input.ts";
+import { mapObject } from "../values/mapObject.ts";
+import { schemaOf } from "../values/Schema.ts";
+import type { CaseLoop } from "./CaseLoop.ts";
+import { checkReference } from "./checkCase.ts";
+import { generatedSources, type Generation } from "./generatedSource.ts";
+import { defaultRuns } from "./generation.ts";
+import { neverCreated } from "./neverCreated.ts";
+import type { Prepared } from "./prepare.ts";
+import type { Finding } from "./Report.ts";
+import type { Tally } from "./Tally.ts";
+import { UNDER_TEST } from "./Testbed.ts";
+
+/** One provider under test, with all that its types' loops need. */
+export interface Check extends Omit<Generation, "onValidated" | "hints"> {
+  options: Prepared["options"];
+  tally: Tally;
+  cases: NamedCase[];
+}
+
+/** A type's hints, with their references checked and made whole. */
+function withReferences(check: Check, configuration: Configuration, focus: string): Hints {
+  const nodes = new Map(linkGraph(configuration).map((node) => [node.address, node]));
+  const resolve = <T>(hint: T): T => {
+    if (isArbitrary(hint) || hint === undefined) return hint;
+    const input = check.parents ? referringTo(check.parents.configuration, toInput(hint)) : toInput(hint);
+    for (const leaf of leavesOf(input).filter((one) => markerOf(one) === "$ref"))
+      checkReference(String((leaf as InputObject).$ref), nodes.get(focus)!, nodes, check.testbed);
+    return input as T;
+  };
+  const options = check.testbed.optionsFor(nameOf(focus).type);
+  return { examples: options.examples?.map(resolve), values: options.values && mapObject(options.values, resolve) };
+}
+
+/** Runs the generated sequences of one of a number of `types`, and gives the findings that no case is involved in. */
+export async function generateType(check: Check, loop: CaseLoop, type: string, types: number): Promise<Finding[]> {
+  const { testbed, options, parents, tally } = check;
+  const { configuration, focus = "" } = toCase({ format: 1, resource: type, steps: [] }, parents?.configuration);
+  const [report, hints] = [tally.of(type), withReferences(check, configuration, focus)];
+  const onValidated = (errors: Diagnostic[]): number => report[errors.length > 0 ? "rejected" : "accepted"]++;
+  const sourceOf = await generatedSources({ ...check, hints, onValidated }, configuration);
+  const { block } = schemaOf(testbed.providers.get(UNDER_TEST)!.real.schema, type)!;
+  const runs = options.runs ?? defaultRuns(types, options.validateOnly ?? false, block);
+  await loop.run(sourceOf(focus, type), { runs, validated: true, impatient: true });
+  return neverCreated(report, testbed, `Give an example config in types["${type}"].examples`);
+}

@@ -1,0 +1,68 @@
+import { exec } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import type { Harness } from "../runtime/Harness.ts";
+import { messageOf, UsageError } from "../values/UsageError.ts";
+import { plainFinding, type Finding, type Report } from "./Report.ts";
+
+const LIMITS = { timeout: 10 * 60_000, maxBuffer: 256 * 2 ** 20 };
+/** A backend may finish its deletes late, so an inventory that differs is taken again after each of these. */
+const PAUSES_MS = [250, 1000];
+
+/** What the comparison of two inventories adds to a report. */
+export interface InventoryResult {
+  change?: Report["inventory"];
+  findings: Finding[];
+  incomplete: string[];
+}
+
+async function linesOf(command: string): Promise<string[]> {
+  const running = promisify(exec)(command, LIMITS);
+  running.child.stdin?.end();
+  const { stdout } = await running.catch(({ code, signal, stderr }: Record<string, string>) => {
+    throw new UsageError(`the inventory command ended with ${code ?? signal}: ${stderr?.trim().slice(-1000)}`);
+  });
+  return stdout.split(/\r?\n/).filter((line) => line.trim() !== "");
+}
+
+/** The lines that are left once each of the `others` has cancelled one that is equal to it. */
+function without(lines: string[], others: string[]): string[] {
+  const left = new Map<string, number>();
+  for (const line of others) left.set(line, (left.get(line) ?? 0) + 1);
+  return lines.filter((line) => left.set(line, (left.get(line) ?? 0) - 1).get(line)! < 0).sort();
+}
+
+function findingsOf({ removed, added }: NonNullable<Report["inventory"]>): Finding[] {
+  const details = [
+    ...removed.map((line) => ({ path: "", message: `changed or deleted: ${line}` })),
+    ...added.map((line) => ({ path: "", message: `changed or left behind: ${line}` })),
+  ];
+  const message = "The inventory after the run differs from the one before it";
+  return details.length > 0 ? [plainFinding("inventory-change", "provider", message, { details })] : [];
+}
+
+/**
+ * Runs the user's inventory command, and throws a `UsageError` if that fails. Gives the function that runs it again and
+ * compares the lines, in any order.
+ */
+export async function watchInventory(
+  command: string | undefined,
+  { secrets }: Harness,
+): Promise<() => Promise<InventoryResult>> {
+  if (command === undefined) return async () => ({ findings: [], incomplete: [] });
+  const before = await linesOf(command);
+  const shown = (lines: string[]): string[] => lines.map((line) => secrets.scrub(line));
+  async function compare([pause, ...later]: number[]): Promise<InventoryResult> {
+    const after = await linesOf(command as string);
+    const change = { removed: shown(without(before, after)), added: shown(without(after, before)) };
+    const findings = findingsOf(change);
+    if (findings.length === 0 || pause === undefined) return { change, findings, incomplete: [] };
+    await sleep(pause);
+    return compare(later);
+  }
+  return () =>
+    compare(PAUSES_MS).catch((error: unknown) => ({
+      findings: [],
+      incomplete: [`After the run, ${secrets.scrub(messageOf(error))}`],
+    }));
+}
