@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { print } from "./print.ts";
 
 export function addInitCommand(program: Command): void {
   program
@@ -7,6 +8,6 @@ export function addInitCommand(program: Command): void {
     .argument("[provider]", "a path or an address (default: build the Go module here)")
     .action(async (provider: string | undefined) => {
       const { init } = await import("./init/init.ts");
-      console.log(await init(process.cwd(), provider));
+      await print(`${await init(process.cwd(), provider)}\n`);
     });
 }

@@ -3,6 +3,7 @@ import type { ProviderSource } from "../provider/Provider.ts";
 import { count } from "../report/formatResource.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { addCheckFlags, checkOptionsOf, type CheckFlags } from "./checkFlags.ts";
+import { print } from "./print.ts";
 import { withProgress } from "./withProgress.ts";
 
 export function addRecordCommand(program: Command): void {
@@ -23,10 +24,9 @@ export function addRecordCommand(program: Command): void {
     );
     const resources = Object.entries(types).map(([type, { objects }]) => ({ type, objects: objects.length }));
     const lines = resources.map(({ type, objects }) => `${type}: ${count(objects, "object")}`);
-    console.log(
-      flags.json
-        ? JSON.stringify({ path, seed, resources }, null, 2)
-        : [...lines, `Wrote ${path} (seed ${seed}).`].join("\n"),
-    );
+    const text = flags.json
+      ? JSON.stringify({ path, seed, resources }, null, 2)
+      : [...lines, `Wrote ${path} (seed ${seed}).`].join("\n");
+    await print(`${text}\n`);
   });
 }

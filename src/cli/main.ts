@@ -9,12 +9,17 @@ import { addRecordCommand } from "./addRecordCommand.ts";
 import { addStackCommand } from "./addStackCommand.ts";
 import { addSweepCommand } from "./addSweepCommand.ts";
 import { handleSignals } from "./handleSignals.ts";
+import { print } from "./print.ts";
+import { checkReportFlags } from "./printReport.ts";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+let help = "";
 const program = new Command("tfshadow")
   .description("Finds bugs in Terraform and OpenTofu providers.")
   .version(version)
-  .exitOverride();
+  .exitOverride()
+  .configureOutput({ writeOut: (text) => (help += text) })
+  .hook("preAction", (_, command) => checkReportFlags(command.opts()));
 addCheckCommand(program);
 addInitCommand(program);
 addRecordCommand(program);
@@ -23,13 +28,15 @@ addSweepCommand(program);
 handleSignals();
 
 try {
-  await program.parseAsync();
+  await program.parseAsync().catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return help ? print(help) : undefined;
+  });
 } catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
-    console.error(error instanceof UsageError ? `tfshadow: ${printable(error.message)}` : error);
-    process.exitCode = 2;
-  }
+  console.error(error instanceof UsageError ? `tfshadow: ${printable(error.message)}` : error);
+  // An error that was found outranks an output that could not be written.
+  process.exitCode ||= 2;
 }
 // An in-process provider may hold the event loop open.
 process.stdout.write("", () => process.stderr.write("", () => process.exit()));

@@ -1,11 +1,17 @@
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 const running = new Set<() => void>();
+const waiting = new Set<() => void>();
 let received: NodeJS.Signals | undefined;
 
 function handle(signal: NodeJS.Signals): void {
   received = signal;
   for (const interrupt of running) interrupt();
+}
+
+/** Calls `listener` once, when the next run starts to hold off signals. */
+export function onceHolding(listener: () => void): void {
+  waiting.add(listener);
 }
 
 /**
@@ -14,6 +20,8 @@ function handle(signal: NodeJS.Signals): void {
  */
 export function onInterrupt(interrupt: () => void): () => void {
   if (running.size === 0) for (const signal of SIGNALS) process.on(signal, handle);
+  for (const listener of waiting) listener();
+  waiting.clear();
   running.add(interrupt);
   if (received) interrupt();
   return () => {

@@ -1,28 +1,26 @@
-import { existsSync } from "node:fs";
-import { appendFile, mkdir, writeFile } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
+import { appendFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { OUTPUT_KINDS } from "../../files/OUTPUT_KINDS.ts";
+import { checkOutputDirectory, writeOutput } from "../../files/outputs.ts";
 import { readText } from "../../files/readText.ts";
+import { writing } from "../../files/writing.ts";
 import { namesIn } from "../../plugin/locate/executablesIn.ts";
 import { indent, printable } from "../../report/formatFinding.ts";
 import { shellQuote } from "../../report/shellQuote.ts";
 import { takesConfig } from "../../runtime/Harness.ts";
-import { messageOf, UsageError } from "../../values/UsageError.ts";
+import { UsageError } from "../../values/UsageError.ts";
 import { detectProvider } from "./detectProvider.ts";
 import { CONFIG, suiteFiles } from "./suiteFiles.ts";
 
 const IGNORED = ["node_modules", ".tfshadow"];
 
-/** False if something is there already. */
+/** False if a file is there already. */
 async function writeNew(path: string, text: string): Promise<boolean> {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, text, { flag: "wx" });
-    return true;
-  } catch (error) {
-    if (existsSync(path)) return false;
-    throw new UsageError(`cannot write ${path}: ${messageOf(error)}`);
-  }
+  if (existsSync(path) && !statSync(path).isDirectory()) return false;
+  await writeOutput(path, OUTPUT_KINDS.new, text);
+  return true;
 }
 
 /** Adds to the end of `.gitignore` the entries that it lacks, and resolves to them. */
@@ -32,7 +30,8 @@ async function ignore(root: string): Promise<string[]> {
   const present = text.split("\n").map((line) => line.trim().replace(/^(\*\*)?\/|\/$/g, ""));
   const missing = IGNORED.filter((name) => !present.includes(name)).map((name) => `${name}/`);
   const lines = [...(/(^|\n)$/.test(text) ? [] : [""]), ...missing, ""];
-  if (missing.length > 0) await appendFile(path, lines.join(text.includes("\r\n") ? "\r\n" : "\n"));
+  if (missing.length > 0)
+    await writing(path, () => appendFile(path, lines.join(text.includes("\r\n") ? "\r\n" : "\n")));
   return missing;
 }
 
@@ -52,6 +51,7 @@ export async function init(root: string, provider?: string): Promise<string> {
   const other = namesIn(root).find((name) => /^tfshadow\.config\.(js|json|ya?ml)$/.test(name));
   if (other)
     throw new UsageError(`${other} exists, and a new ${CONFIG} would be read in its place; move it away first`);
+  await checkOutputDirectory(root);
   const detected = await detectProvider(root, provider);
   const done: string[] = [];
   for (const [path, text] of Object.entries(suiteFiles(detected)))

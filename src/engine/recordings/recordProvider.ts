@@ -1,5 +1,6 @@
-import { mkdir, rename, writeFile } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
+import { OUTPUT_KINDS } from "../../files/OUTPUT_KINDS.ts";
+import { checkOutput, writeOutput } from "../../files/outputs.ts";
 import { MAX_FILE_BYTES } from "../../files/readText.ts";
 import { outlineOf } from "../../gate/outline.ts";
 import type { RecordedObject, RecordingFile } from "../../gate/RecordingFile.ts";
@@ -19,7 +20,7 @@ import { prepare } from "../prepare.ts";
 /** Sequences per type by default: fewer than a check runs, since the file is meant to be committed. */
 const RUNS = 100;
 
-/** Runs a release and writes the states that it makes to a file, for later gates. Refuses to in CI. */
+/** Runs a release and writes the states that it makes to a file, for later gates. It replaces no other kind of file, and refuses to in CI. */
 export async function recordProvider(
   path: string,
   options: CheckOptions & { provider: ProviderSource },
@@ -27,6 +28,7 @@ export async function recordProvider(
   if (process.env.CI && process.env.CI !== "false") {
     throw new UsageError(`${path}: recordings are never written in CI; record on your own machine and commit the file`);
   }
+  await checkOutput(path, OUTPUT_KINDS.recording);
   const prepared = await prepare({ ...options, shadow: undefined, runs: options.runs ?? (options.cases ? 1 : RUNS) });
   const recordedAt = new Date().toISOString();
   const file = await Harness.run(options, async (harness): Promise<RecordingFile> => {
@@ -66,8 +68,6 @@ export async function recordProvider(
   const text = `${JSON.stringify(file, null, 2)}\n`;
   if (Buffer.byteLength(text) > MAX_FILE_BYTES)
     throw new UsageError(`${path} would be too large to read back; record fewer types or runs per file`);
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(`${path}.${process.pid}.new`, text);
-  await rename(`${path}.${process.pid}.new`, path);
+  await writeOutput(path, OUTPUT_KINDS.recording, text);
   return file;
 }

@@ -1,7 +1,7 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Finding, Report } from "../../engine/Report.ts";
-import { messageOf, UsageError } from "../../values/UsageError.ts";
+import { writing } from "../../files/writing.ts";
 import { reproduction } from "./reproduction.ts";
 
 const MAX_NAME = 100;
@@ -22,6 +22,19 @@ async function newFolder(parent: string, { resource, rule, path }: Finding): Pro
   }
 }
 
+/** A folder that cannot be completed is removed, since half a case would break the next run that reads it. */
+async function fill(folder: string, files: Record<string, string>): Promise<void> {
+  try {
+    for (const [name, content] of Object.entries(files)) {
+      await mkdir(dirname(join(folder, name)), { recursive: true });
+      await writeFile(join(folder, name), content, { mode: name === "run.sh" ? 0o777 : 0o666 });
+    }
+  } catch (error) {
+    await rm(folder, { recursive: true, force: true });
+    throw error;
+  }
+}
+
 /** The files for a finding that has a case, by relative path. */
 export function findingFiles(report: Report, finding: Finding): Record<string, string> {
   return { "case.json": `${JSON.stringify(finding.case, null, 2)}\n`, ...reproduction(report, finding) };
@@ -36,16 +49,11 @@ export async function writeFindings(report: Report, directory: string): Promise<
   for (const finding of [...report.findings, ...report.releaseFindings]) {
     if (!finding.case) continue;
     const files = findingFiles(report, finding);
-    try {
+    await writing(`to ${directory}`, async () => {
       const folder = await newFolder(directory, finding);
-      for (const [name, content] of Object.entries(files)) {
-        await mkdir(dirname(join(folder, name)), { recursive: true });
-        await writeFile(join(folder, name), content, { mode: name === "run.sh" ? 0o777 : 0o666 });
-      }
+      await fill(folder, files);
       folders.set(finding, folder);
-    } catch (error) {
-      throw new UsageError(`the findings could not be written to ${directory}: ${messageOf(error)}`);
-    }
+    });
   }
   return folders;
 }
