@@ -49,8 +49,8 @@ const MISTAKES = {
   "bad YAML": [yaml("b", "type: a: b"), "s.yaml:11: not valid YAML"],
   "a repeated key": [yaml("b", "{ type: thing, type: thing }"), "s.yaml:11: not valid YAML"],
   "a document that is no manifest": ["- a\n", "s.yaml:7: expected a manifest"],
-  "an alias bomb": [bomb((name, old) => `${name}: &${name} [${old}, ${old}, ${old}]`), "s.yaml:7: not valid YAML"],
-  "a merge bomb": [bomb((name, old) => `${name}: &${name} { <<: [${old}, ${old}, ${old}] }`), "s.yaml:7: not valid"],
+  "an alias bomb": [bomb((name, old) => `${name}: &${name} [${old}, ${old}, ${old}]`), "s.yaml:19: not valid YAML"],
+  "a merge bomb": [bomb((name, old) => `${name}: &${name} { <<: [${old}, ${old}, ${old}] }`), "s.yaml:18: not valid"],
   "an alias inside itself": ["a: &a [*a]\n", "s.yaml:7: "],
   "deep nesting": [`a: ${"[".repeat(20_000)}${"]".repeat(20_000)}`, "s.yaml:7: "],
 };

@@ -19,14 +19,18 @@ export interface CheckFlags
 /** Adds the flags that say what to run, which `check` and `record` share. */
 export function addCheckFlags(command: Command): Command {
   command
-    .option("-r, --resource <type>", "a type to check, as a glob; data sources are data.TYPE (repeatable)", collect)
+    .option(
+      "-r, --resource <type>",
+      "a type to check, as a glob; data sources are data.TYPE, and !GLOB leaves types out (repeatable)",
+      collect,
+    )
     .option(
       "--case <file>",
       "run this case (JSON, a .tf file or a directory of 1.tf, 2.tf, …), or a directory of cases, and generate nothing (repeatable)",
       collect,
     )
     .option("--regressions <dir>", "saved cases to run before the generated ones")
-    .option("--provider-config <file>", "the provider config, as JSON or YAML")
+    .option("--provider-config <file>", "the provider config, as HCL (.tf, .tfvars), JSON or YAML")
     .option("--env <name[=value]>", "pass a variable to the provider (repeatable)", collect)
     .option("--fixture <file>", "a stack to apply first, for configs to refer to (repeatable)", collect)
     .option("-c, --config <file>", "options and hints (default: tfshadow.config.{mjs,js,json,yaml})")
@@ -42,7 +46,8 @@ export function addCheckFlags(command: Command): Command {
 export function variableOf(flag: string): [string, string] {
   const at = flag.indexOf("=");
   const value = at < 0 ? process.env[flag] : flag.slice(at + 1);
-  if (value === undefined) throw new UsageError(`--env ${flag}: the variable is not set`);
+  if (value === undefined)
+    throw new UsageError(`--env ${flag}: the variable is not set; export it, or write --env ${flag}=VALUE`);
   return [at < 0 ? flag : flag.slice(0, at), value];
 }
 

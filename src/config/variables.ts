@@ -1,6 +1,9 @@
 import { mapLeaves, markerOf, type Input, type InputObject } from "../values/Input.ts";
 import { attributePath, type Path } from "../values/Path.ts";
 import { UsageError } from "../values/UsageError.ts";
+import { ValueError } from "../values/ValueError.ts";
+import { evaluate } from "./evaluate.ts";
+import { UNIQUE } from "./unique.ts";
 
 /** The value of `{ $variable: name }`: that of `TF_VAR_name`, as in core. */
 export function readVariable(name: string): string {
@@ -16,20 +19,33 @@ export function resolveVariables(input: Input, variable: (name: string) => strin
   );
 }
 
+/** A provider config with its expressions worked out. They can use variables, and no node. */
+export function resolveSettings(input: Input, variable: (name: string) => string): Input {
+  const node = (address: string): never => {
+    throw new ValueError(`${address} cannot be referred to here`);
+  };
+  return evaluate(input, { prefix: UNIQUE, variable, node });
+}
+
 /** Gives a function that puts variables in place of the chosen leaves, named for their attributes. Equal values share one. */
 export function variableNamer(
   chosen: (leaf: Input, path: Path) => boolean,
   prefix = "",
 ): (input: Input, path?: Path) => Input {
   const names = new Map<string, string>();
+  const taken = new Set<string>();
+  /** By the name of an attribute, the last number that was put after it. */
+  const counts = new Map<string, number>();
   const hide = (leaf: Input, path: Path): Input => {
     if (!chosen(leaf, path)) return leaf;
     const base = prefix + (attributePath(path).replace(/\W+/g, "_") || "id");
     const key = `${base} ${JSON.stringify(leaf)}`;
-    const taken = new Set(names.values());
-    for (let count = 1; !names.has(key); count++) {
+    while (!names.has(key)) {
+      const count = (counts.get(base) ?? 0) + 1;
+      counts.set(base, count);
       const name = count === 1 ? base : `${base}_${count}`;
       if (!taken.has(name)) names.set(key, name);
+      taken.add(name);
     }
     return { $variable: names.get(key) as string };
   };

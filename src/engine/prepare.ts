@@ -36,6 +36,14 @@ export async function casesOf(
   return all;
 }
 
+async function providerConfigOf(given: object | string, sources: string[]): Promise<InputObject> {
+  if (typeof given === "string" && /\.(tf|tfvars|tofu|hcl)$/i.test(given))
+    return (await import("../config/hcl/read/readProviderFile.ts")).readProviderFile(given, sources);
+  const config = (typeof given === "string" ? await readDataFile(given) : toInput(given)) ?? {};
+  if (isInputObject(config)) return config;
+  throw new UsageError(`${String(given)}: expected an object of the provider's arguments`);
+}
+
 export async function prepare(given: CheckOptions): Promise<Prepared> {
   checkShape(checkOptionsShape, given, "options");
   const options = { ...given, seed: given.seed ?? randomSeed() };
@@ -46,10 +54,8 @@ export async function prepare(given: CheckOptions): Promise<Prepared> {
       "a recording, or several releases, can only be checked against a candidate build; give it as the shadow",
     );
   }
-  const { providerConfig: config = {} } = options;
-  const providerConfig = (typeof config === "string" ? await readDataFile(config) : toInput(config)) ?? {};
-  if (!isInputObject(providerConfig))
-    throw new UsageError(`${String(config)}: expected an object of the provider's arguments`);
+  const sources = [...sides, candidate].flatMap((side) => side?.name ?? []);
+  const providerConfig = await providerConfigOf(options.providerConfig ?? {}, sources);
   const fixture = options.fixture === undefined ? undefined : await loadStack(options.fixture);
   if (fixture && fixture.written.steps.length > 1)
     throw new UsageError("a fixture is applied once, so it cannot have numbered steps");

@@ -1,5 +1,15 @@
-import { isScalar, parseAllDocuments, type Document, type LineCounter, type ScalarTag } from "yaml";
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type Document, type ScalarTag } from "yaml";
 import { parseNumber } from "../values/numbers.ts";
+import { stepKey, type Path } from "../values/Path.ts";
+import { messageOf, UsageError } from "../values/UsageError.ts";
+import { YamlLinker } from "./YamlLinker.ts";
+
+export interface YamlDocument {
+  /** Its maps are `Map`s; `toInput` makes it plain. */
+  data: unknown;
+  /** Names the line of a field, or of the innermost thing on the way to it that is written out. */
+  place(path?: Path): string;
+}
 
 /** Reads decimal numbers exactly, ahead of the library's own tags, which round to a double. */
 const exactNumber: ScalarTag = {
@@ -9,18 +19,46 @@ const exactNumber: ScalarTag = {
   resolve: (text) => parseNumber(text),
 };
 
+function offsetOf(document: Document.Parsed, path: Path): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range[0] ?? 0;
+  for (const key of path.map(stepKey)) {
+    const pair = isMap(node) ? node.items.find((one) => isScalar(one.key) && String(one.key.value) === key) : undefined;
+    node = isSeq(node) ? node.items[key as number] : pair?.value;
+    const start = pair?.key ?? node;
+    if (isNode(start)) offset = start.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
 /**
- * The documents of a YAML text, less the empty ones. Check each one's `errors`, whose messages quote no source, then
- * take its data with `toInput(document.toJS({ mapAsMap: true }))`, which refuses an alias bomb.
+ * The documents of a YAML text, less the empty ones, in time that is linear in its length. Throws a `UsageError` that
+ * begins with what `at` makes of the line, and quotes no value.
  */
-export function parseYaml(text: string, lineCounter: LineCounter): Document.Parsed[] {
+export function parseYaml(text: string, at: (line: number) => string): YamlDocument[] {
+  const lineCounter = new LineCounter();
+  const placeAt = (offset: number): string => at(lineCounter.linePos(offset).line);
+  const fail = (offset: number, problem: string): never => {
+    throw new UsageError(`${placeAt(offset)}: not valid YAML (${problem})`);
+  };
+  const linker = new YamlLinker(fail);
   const documents = parseAllDocuments(text, {
     lineCounter,
     merge: true,
     prettyErrors: false,
+    uniqueKeys: false,
     customTags: (tags) => [exactNumber, ...tags],
   });
-  return documents.filter(
-    ({ contents, errors }) => errors.length > 0 || (contents && !(isScalar(contents) && contents.value === null)),
-  );
+  return documents.flatMap((document) => {
+    const { contents, errors, warnings } = document;
+    for (const { pos, message } of [...errors, ...warnings]) fail(pos[0], message);
+    if (!contents || (isScalar(contents) && contents.value === null)) return [];
+    linker.link(contents);
+    try {
+      const place = (path: Path = []): string => placeAt(offsetOf(document, path));
+      return [{ data: document.toJS({ mapAsMap: true }) as unknown, place }];
+    } catch (error) {
+      return fail(contents.range[0], messageOf(error));
+    }
+  });
 }

@@ -14,11 +14,8 @@ export async function readDataFile(path: string): Promise<Input> {
 }
 
 async function oneYamlDocument(text: string): Promise<Input> {
-  const [{ LineCounter }, { parseYaml }] = await Promise.all([import("yaml"), import("./parseYaml.ts")]);
-  const lines = new LineCounter();
-  const [document, ...others] = parseYaml(text, lines);
-  const error = document?.errors[0];
-  if (error) throw new Error(`line ${lines.linePos(error.pos[0]).line}: not valid YAML (${error.message})`);
+  const { parseYaml } = await import("./parseYaml.ts");
+  const [document, ...others] = parseYaml(text, (line) => `line ${line}`);
   if (others.length > 0) throw new Error(`it has ${others.length + 1} YAML documents; keep one`);
-  return toInput(document?.toJS({ mapAsMap: true }));
+  return toInput(document?.data);
 }

@@ -1,9 +1,7 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { isMap, isNode, isScalar, isSeq, LineCounter, type Document } from "yaml";
 import { parseYaml } from "../../files/parseYaml.ts";
 import { readText } from "../../files/readText.ts";
-import { stepKey, type Path } from "../../values/Path.ts";
 import { messageOf, UsageError } from "../../values/UsageError.ts";
 import { mistakeIn, type Declaration, type Origin } from "./Declaration.ts";
 
@@ -16,32 +14,9 @@ interface Parsed {
   documents: (Pick<Origin, "place" | "directory"> & { data: unknown })[];
 }
 
-/** The offset of a field, or of the innermost thing on the way to it that is written out. */
-function offsetOf(document: Document.Parsed, path: Path): number {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range[0] ?? 0;
-  for (const key of path.map(stepKey)) {
-    const pair = isMap(node) ? node.items.find((one) => isScalar(one.key) && String(one.key.value) === key) : undefined;
-    node = isSeq(node) ? node.items[key as number] : pair?.value;
-    const start = pair?.key ?? node;
-    if (isNode(start)) offset = start.range?.[0] ?? offset;
-  }
-  return offset;
-}
-
 async function parseFile(file: string): Promise<Parsed> {
-  const lines = new LineCounter();
-  const at = (offset: number): string => `${file === "-" ? "<stdin>" : file}:${lines.linePos(offset).line}`;
-  const documents = parseYaml(await readText(file), lines).map((document) => {
-    const [error] = [...document.errors, ...document.warnings];
-    if (error) throw new UsageError(`${at(error.pos[0])}: not valid YAML (${error.message})`);
-    const place = (path: Path = []): string => at(offsetOf(document, path));
-    try {
-      return { data: document.toJS({ mapAsMap: true }) as unknown, place, directory: resolve(dirname(file)) };
-    } catch (problem) {
-      throw new UsageError(`${place()}: not valid YAML (${messageOf(problem)})`);
-    }
-  });
+  const at = (line: number): string => `${file === "-" ? "<stdin>" : file}:${line}`;
+  const documents = parseYaml(await readText(file), at).map((one) => ({ ...one, directory: resolve(dirname(file)) }));
   return { identity: await realpath(file).catch(() => file), documents };
 }
 

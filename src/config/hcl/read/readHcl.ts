@@ -9,7 +9,7 @@ import { declarationsOf, inFile, type TopBlock } from "./module/declarationsOf.t
 import { Names } from "./module/Names.ts";
 import { readOutput, readResource } from "./module/readNode.ts";
 import { providerName, readProviderConfig, readSources } from "./module/readProvider.ts";
-import { readVariable } from "./module/readVariable.ts";
+import { isSetOutside, readVariable } from "./module/readVariable.ts";
 
 export interface ReadHclOptions {
   /** Where the paths of `file` and the like start. */
@@ -69,7 +69,7 @@ export async function readHcl(files: { name: string; text: string }[], options: 
   /** A default is put wherever its variable is used, so a node of its own says that it is a secret. */
   const secrets: [string, Node][] = [];
   for (const block of ofType("variable")) {
-    const isSet = !asExample && process.env[`TF_VAR_${block.labels[0]}`] !== undefined;
+    const isSet = !asExample && isSetOutside(block);
     read(block, (reader) => {
       const [term, sensitive] = [readVariable(block, reader, isSet), block.attributes.get("sensitive")];
       names.values.set(block.address, term);

@@ -1,4 +1,4 @@
-import { parseBody, type SourceBlock } from "../../../../hcl/syntax/parseBody.ts";
+import { parseBody, type SourceBlock, type SourceBody } from "../../../../hcl/syntax/parseBody.ts";
 import { outsideSubset, SourceError } from "../../../../hcl/syntax/SourceError.ts";
 import { UsageError } from "../../../../values/UsageError.ts";
 import { NAME } from "../../../parseAddress.ts";
@@ -33,7 +33,20 @@ export function inFile<T>(file: string, work: () => T): T {
   }
 }
 
-function toTopBlocks(block: SourceBlock, file: string): TopBlock[] {
+export function isTopBlock({ type }: SourceBlock): boolean {
+  return SHAPES.has(type);
+}
+
+/** Throws `UsageError`. */
+export function parseFile({ name, text }: { name: string; text: string }): SourceBody {
+  return inFile(name, () => {
+    if (text.includes("\r") && !text.includes("\n")) throw new SourceError("lines must end with LF or CRLF, not CR", 1);
+    return parseBody(text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
+  });
+}
+
+/** Throws `SourceError`. */
+export function toTopBlocks(block: SourceBlock, file: string): TopBlock[] {
   const { type, labels, line, attributes, blocks } = block;
   const [start, count] = SHAPES.get(type) ?? [];
   if (start === undefined) throw new SourceError(outsideSubset(`the block ${type}`), line);
@@ -59,9 +72,7 @@ function toTopBlocks(block: SourceBlock, file: string): TopBlock[] {
 export function declarationsOf(files: { name: string; text: string }[]): TopBlock[] {
   const declarations = files.flatMap(({ name, text }) =>
     inFile(name, () => {
-      if (text.includes("\r") && !text.includes("\n"))
-        throw new SourceError("lines must end with LF or CRLF, not CR", 1);
-      const { attributes, blocks } = parseBody(text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
+      const { attributes, blocks } = parseFile({ name, text });
       for (const [attribute, { line }] of attributes)
         throw new SourceError(`${attribute} is set outside any block`, line);
       return blocks.flatMap((block) => toTopBlocks(block, name));

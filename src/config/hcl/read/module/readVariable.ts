@@ -63,6 +63,10 @@ function fromEnvironment(name: string, type: Type, line: number): Term {
   return type[0] === "tuple" || type[0] === "object" ? decoded : call(`to${type[0]}`, decoded);
 }
 
+export function isSetOutside({ labels }: SourceBlock): boolean {
+  return process.env[`TF_VAR_${labels[0]}`] !== undefined;
+}
+
 /** What `var.NAME` stands for: the default, unless there is none or the environment has a value. */
 export function readVariable(block: SourceBlock, reader: BodyReader, isSet: boolean): Term {
   const [written, fallback] = [block.attributes.get("type"), block.attributes.get("default")];
