@@ -7,9 +7,11 @@ import type { Path } from "../values/Path.ts";
 import type { Block } from "../values/Schema.ts";
 import { isSensitive, sensitiveLeaves, sensitiveNames } from "../values/sensitive.ts";
 import { isObject, isUnknown, unwrap, type Value } from "../values/Value.ts";
-import { isDistinct, labelledValues, spellings } from "./echoes.ts";
+import { credentialsIn, loginsIn } from "./credentials.ts";
+import { isDistinct, labelledValues, spellings, withoutEncoded } from "./echoes.ts";
 
 const HIDDEN = "(sensitive)";
+const PLAIN_WORD = /^[a-z]{1,11}$/;
 
 /** What must not be shown. A run has one set, and each sequence a set of its own inside that, so that none grows. */
 export class Secrets {
@@ -27,20 +29,22 @@ export class Secrets {
   /** Adds every value of a provider config or an environment. Plain words such as `postgres` stay readable in text. */
   addSettings(settings: Input): void {
     for (const leaf of leavesOf(settings))
-      if (typeof leaf === "string" && !/^[a-z]{1,11}$/.test(leaf)) this.#addText(leaf);
+      if (typeof leaf === "string" && !PLAIN_WORD.test(leaf)) this.#addWithParts(leaf, true);
+    for (const login of loginsIn(settings)) this.#addText(login);
   }
 
   /** Adds the sensitive attributes of what a user gave or a provider returned. */
-  addSensitive(block: Block, data: Input | Value): void {
+  addSensitive(block: Block, data: Input | Value, returned = false): void {
     this.#blocks.add(block);
-    for (const leaf of sensitiveLeaves(block, data)) this.add(leaf);
+    for (const leaf of sensitiveLeaves(block, data)) this.add(leaf, returned);
   }
 
-  add(leaf: Input): void {
+  /** What a provider has `returned` may be made of our own random names, so no part of it is a secret by its looks. */
+  add(leaf: Input, returned = false): void {
     const key = canonicalText(leaf as Value);
     if (this.#generated.has(key) || this.#values.has(key)) return;
     this.#values.add(key);
-    if (typeof leaf === "string") this.#addText(leaf);
+    if (typeof leaf === "string") this.#addWithParts(leaf, !returned);
   }
 
   /** Says that the sensitive attributes of a config were generated, unless they are secrets already. */
@@ -56,7 +60,7 @@ export class Secrets {
     if (!block) return next(call);
     this.addSensitive(block, row.config?.(call.request) ?? null);
     const reply = await next(call);
-    this.addSensitive(block, row.value?.(reply) ?? null);
+    this.addSensitive(block, row.value?.(reply) ?? null, true);
     return reply;
   };
 
@@ -73,9 +77,12 @@ export class Secrets {
   }
 
   #withoutKnown(text: string): string {
+    const all = this.#allSpellings();
+    if (all.length === 0) return text;
     // Longest first, so that a secret which holds another goes whole.
-    const all = this.#allSpellings().filter((spelling) => text.includes(spelling));
-    return all.sort((a, b) => b.length - a.length).reduce((scrubbed, one) => scrubbed.replaceAll(one, HIDDEN), text);
+    const found = all.filter((spelling) => text.includes(spelling)).sort((a, b) => b.length - a.length);
+    const plain = found.reduce((scrubbed, one) => scrubbed.replaceAll(one, HIDDEN), text);
+    return withoutEncoded(plain, (decoded) => all.some((spelling) => decoded.includes(spelling)), HIDDEN);
   }
 
   /** A value as text that may be shown. `path` is its place in an object of `block`. */
@@ -102,6 +109,12 @@ export class Secrets {
 
   #has(leaf: Input): boolean {
     return this.#values.has(canonicalText(leaf as Value)) || (this.#parent !== undefined && this.#parent.#has(leaf));
+  }
+
+  #addWithParts(text: string, byLooks: boolean): void {
+    this.#addText(text);
+    for (const part of credentialsIn(text, byLooks))
+      if (!PLAIN_WORD.test(part) && !this.#generated.has(canonicalText(part))) this.#addText(part);
   }
 
   #addText(text: string): void {
