@@ -52,7 +52,7 @@ test("does not remember a failed start", async () => {
 
 test.each([
   [{ version: -1, schema: {} }, "version -1 is negative"],
-  [{ schema: { attributes: { Name: { type: "string", optional: true } } } }, "only lower-case"],
+  [{ schema: { blocks: { Name: { nesting: "list" } } } }, "only lower-case"],
   [{ schema: { attributes: { a: { type: "string" } } } }, "must be required, optional or computed"],
   [{ schema: { attributes: { a: { type: "string", required: true, computed: true } } } }, "cannot also be"],
   [

@@ -14,11 +14,20 @@ export function uniquePrefix(): string {
     .padStart(6, "0")}`;
 }
 
-export function expandUnique(input: Input, prefix: string): Input {
-  if (typeof input === "string") return input.replaceAll(UNIQUE, prefix);
+function replaceText(input: Input, from: string, to: string): Input {
+  if (typeof input === "string") return input.replaceAll(from, to);
   if (typeof input !== "object" || input === null) return input;
-  if (Array.isArray(input)) return input.map((element) => expandUnique(element, prefix));
-  const expanded: InputObject = {};
-  for (const [key, one] of Object.entries(input)) expanded[key.replaceAll(UNIQUE, prefix)] = expandUnique(one, prefix);
-  return expanded;
+  if (Array.isArray(input)) return input.map((element) => replaceText(element, from, to));
+  const replaced: InputObject = {};
+  for (const [key, one] of Object.entries(input)) replaced[key.replaceAll(from, to)] = replaceText(one, from, to);
+  return replaced;
+}
+
+export function expandUnique(input: Input, prefix: string): Input {
+  return replaceText(input, UNIQUE, prefix);
+}
+
+/** Puts the placeholder back in every string and key. */
+export function restoreUnique(input: Input, prefix: string): Input {
+  return replaceText(input, prefix, UNIQUE);
 }

@@ -41,6 +41,8 @@ const shape = v.strictObject({
   provider: v.string(),
   recordedAt: v.pipe(v.string(), v.isoTimestamp()),
   seed: v.number(),
+  /** The digests of the given cases whose states it holds. */
+  cases: names,
   providerSchema: outline,
   types: v.record(v.string(), v.strictObject({ version: count, schema: outline, objects: v.array(entry) })),
 });

@@ -1,4 +1,4 @@
-import { UNIQUE } from "../config/unique.ts";
+import { restoreUnique } from "../config/unique.ts";
 import type { Stored } from "../driver/Keeper.ts";
 import type { Replan } from "../rules/perpetualDiff.ts";
 import type { Secrets } from "../runtime/Secrets.ts";
@@ -44,9 +44,7 @@ export async function recordObject(seen: Observation, prefix: string, secrets: S
 
   const named = JSON.stringify(config).includes(prefix);
   return {
-    config: mapLeaves(hide(config), (leaf) =>
-      typeof leaf === "string" ? leaf.replaceAll(prefix, UNIQUE) : leaf,
-    ) as InputObject,
+    config: restoreUnique(hide(config), prefix) as InputObject,
     unique: named ? prefix : undefined,
     state: hide(parseStateJson(stored.json)),
     private: (safe && stored.private) || undefined,

@@ -2,12 +2,11 @@ import { unescapeKey } from "../values/escapeKey.ts";
 import { schemaOf, typeNames, type Block, type NestedBlock, type ProviderSchema } from "../values/Schema.ts";
 import { hasDynamic } from "../values/Type.ts";
 
-/** Everything for which core would refuse to load a schema. */
+/** Everything for which core would refuse to load a schema. It does not look at that of the provider config. */
 export function schemaErrors(schema: ProviderSchema): string[] {
   const errors: string[] = [];
   // A block that occurs in many places is checked in the first.
   const seen = new Set<Block>();
-  checkBlock(schema.provider, "provider", errors, seen);
   for (const name of typeNames(schema)) {
     const { version, block } = schemaOf(schema, name)!;
     if (version < 0) errors.push(`${name}: the schema version ${version} is negative`);
@@ -22,8 +21,8 @@ function checkBlock(block: Block, prefix: string, errors: string[], seen: Set<Bl
   for (const name in block.type[1]) {
     const [attribute, blocks] = [block.attributes[name], block.blocks[name]];
     const fail = (problem: string): number => errors.push(`${prefix}.${name}: ${problem}`);
-    if (!/^[a-z0-9_]+$/.test(unescapeKey(name)))
-      fail("a name may hold only lower-case letters, digits and underscores");
+    if (blocks && !/^[a-z0-9_]+$/.test(unescapeKey(name)))
+      fail("the name of a block may hold only lower-case letters, digits and underscores");
     if (attribute && blocks) fail("is both an attribute and a block");
     if (attribute) {
       const { required, optional, computed } = attribute;
