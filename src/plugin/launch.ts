@@ -4,6 +4,7 @@ import protobuf from "protobufjs/light.js";
 import type { StartOptions } from "../provider/Provider.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
 import { reapOnExit } from "../provider/reapOnExit.ts";
+import { setAwakeTimeout } from "../provider/Stopwatch.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";
 import { Channel } from "./Channel.ts";
 import type { Connection } from "./Connection.ts";
@@ -99,7 +100,7 @@ function kill({ pid }: ChildProcess): void {
 function firstLine(stdout: Readable, ended: Promise<string>): Promise<string> {
   let timer: NodeJS.Timeout;
   return new Promise<string>((resolve, reject) => {
-    timer = setTimeout(() => reject(new Error(`it gave no handshake in ${HANDSHAKE_MS / 1000} s`)), HANDSHAKE_MS);
+    timer = setAwakeTimeout(() => reject(new Error(`it gave no handshake in ${HANDSHAKE_MS / 1000} s`)), HANDSHAKE_MS);
     void ended.then((how) => reject(new Error(`it ${how} before the plugin handshake`)));
     let text = "";
     stdout.on("data", function collect(chunk: Buffer) {

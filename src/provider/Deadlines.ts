@@ -1,4 +1,5 @@
 import type { Call } from "./Call.ts";
+import { waitAskedBy } from "./waitAskedBy.ts";
 
 /** A provider without a backend only computes. */
 const LOCAL_MS = 10_000;
@@ -36,6 +37,15 @@ export class Deadlines {
     if (this.#fixedMs !== undefined) return this.#fixedMs;
     if (this.backend && kind.endsWith(" apply") && !this.#slowest.has(kind)) return FIRST_REMOTE_APPLY_MS;
     return Math.max(this.backend ? REMOTE_MS : LOCAL_MS, SLACK * (this.#slowest.get(kind) ?? 0));
+  }
+
+  /**
+   * The time on top of that for a call on the world that may just be waiting: as long as its values ask for, and where
+   * the user has `written` them, at least what a backend would get.
+   */
+  pause(call: Call, written: boolean): number {
+    if (this.#fixedMs !== undefined || !(call.change ?? call.row.reads)) return 0;
+    return Math.max(waitAskedBy(call), written && !this.backend ? REMOTE_MS - LOCAL_MS : 0);
   }
 
   /** After this long a call is not worth waiting for, where it was our own choice to try a costly value. */

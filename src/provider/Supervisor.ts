@@ -6,6 +6,7 @@ import type { Provider, StartOptions } from "./Provider.ts";
 import { ProviderFailure } from "./ProviderFailure.ts";
 import type { ProviderManager } from "./ProviderManager.ts";
 import { errorsIn, type Reply } from "./Reply.ts";
+import { Stopwatch } from "./Stopwatch.ts";
 import { watchCall } from "./watchCall.ts";
 
 /** How long an apply that timed out gets, once it is asked to stop, to say what it made. */
@@ -50,19 +51,20 @@ export class Supervisor {
 
   /**
    * Makes a call. Rejects with a `ProviderFailure` if the provider dies, hangs or overloads the machine. An `impatient`
-   * call is given up once it is far slower than its like.
+   * call is given up once it is far slower than its like. One whose values the user has `written` may wait for longer.
    */
-  async call(call: Call, impatient = false): Promise<Reply> {
+  async call(call: Call, impatient = false, written = false): Promise<Reply> {
     const instance = this.start();
     const provider = await instance;
     const { deadlines } = this.#options;
     const kind = kindOfCall(call);
-    const started = performance.now();
+    const stopwatch = new Stopwatch();
+    const pause = impatient ? undefined : (): number => deadlines.pause(call, written);
     const running = invoke(provider, call);
     this.calls++;
     try {
-      const reply = await watchCall(running, { deadlines, kind, impatient, usage: provider.usage });
-      if (!impatient && errorsIn(reply.diagnostics).length === 0) deadlines.note(kind, performance.now() - started);
+      const reply = await watchCall(running, { deadlines, kind, impatient, usage: provider.usage, pause, stopwatch });
+      if (!impatient && errorsIn(reply.diagnostics).length === 0) deadlines.note(kind, stopwatch.read());
       return reply;
     } catch (error) {
       if (!(error instanceof ProviderFailure)) throw error;
