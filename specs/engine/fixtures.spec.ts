@@ -118,7 +118,7 @@ test("one that keeps it from being applied is a finding too, and says that nothi
   const { provider } = backend({ group: { create: () => null.crash } });
   const report = await checkProvider({ ...options, provider });
   expect(found(report)).toEqual(["error crash group.g"]);
-  expect(report.notChecked[0]).toContain("a fault keeps the fixture from being applied");
+  expect(report.incomplete[0]).toContain("A fault keeps the fixture from being applied");
 });
 
 test("an ordinary error in it, or a reference to nothing, ends the check", async () => {

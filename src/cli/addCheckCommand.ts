@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { addToBaseline } from "../engine/baseline.ts";
+import { addToBaseline, checkBaselineOutput } from "../engine/baseline.ts";
 import { checkProvider } from "../engine/checkProvider.ts";
 import { RULES } from "../rules/RULES.ts";
 import { UsageError } from "../values/UsageError.ts";
@@ -48,15 +48,17 @@ export function addCheckCommand(program: Command): void {
     const { baseline } = options;
     if (accept !== undefined && (!baseline || !accept.trim()))
       throw new UsageError("--accept needs a reason, and --baseline FILE to write to");
+    if (accept !== undefined) await checkBaselineOutput(baseline as string);
     if (accept !== undefined && !existsSync(baseline as string)) options.baseline = undefined;
 
     const report = await withProgress((onProgress) => checkProvider({ onProgress, ...options }), Boolean(options.log));
     await printReport(report, flags, ({ resource }) => rerunCommand(command, resource, report.seed));
     if (accept === undefined || report.interrupted) return;
-    // A leak is about objects that exist now, so it is for `sweep` and no baseline.
-    const errors = report.findings.filter(({ severity, rule }) => severity === "error" && !RULES[rule].listsObjects);
-    await addToBaseline(baseline as string, errors, accept);
-    console.error(`Accepted ${errors.length} in ${baseline}.`);
-    if (report.leaks.length === 0) process.exitCode = 0;
+    const errors = report.findings.filter(({ severity }) => severity === "error");
+    // A leak is for `sweep`, and a type that was never created has not been checked.
+    const accepted = errors.filter(({ rule }) => !RULES[rule].listsObjects && !RULES[rule].ofNothing);
+    await addToBaseline(baseline as string, accepted, accept);
+    console.error(`Accepted ${accepted.length} in ${baseline}.`);
+    if (accepted.length === errors.length) process.exitCode = report.incomplete.length > 0 ? 2 : 0;
   });
 }

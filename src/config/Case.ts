@@ -17,8 +17,16 @@ export interface Changes {
   config?: Record<string, InputObject>;
 }
 
+/** What any step may say of its outcome. */
+export interface Outcome {
+  /** A regular expression. The step must be refused, with an error in which that is found. */
+  expectError?: string;
+}
+
 /** A step's `address` is by default the focus of its case. */
-export type Step =
+export type Step = Operation & Outcome;
+
+type Operation =
   /** Plans and applies. `createBeforeDestroy` is for the nodes whose `config` it changes. */
   | ({ op: "apply"; createBeforeDestroy?: boolean } & Changes)
   | { op: "refresh" }

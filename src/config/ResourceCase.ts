@@ -1,6 +1,9 @@
 import type { Input, InputObject } from "../values/Input.ts";
+import type { Outcome } from "./Case.ts";
 
-export type ResourceStep =
+export type ResourceStep = ResourceOperation & Outcome;
+
+type ResourceOperation =
   /** Plans and applies a config: a create, an update or a replacement, as the provider decides. */
   | { op: "apply"; config: InputObject; createBeforeDestroy?: boolean }
   /** Reads a data source. */

@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import { isInputObject, markerOf, type Input, type InputObject } from "../values/Input.ts";
+import { messageOf } from "../values/UsageError.ts";
 import type { Case } from "./Case.ts";
+import { errorPattern } from "./errorPattern.ts";
 import { countShape } from "./manifests/Manifest.ts";
 import { isSelector, parseAddress } from "./parseAddress.ts";
 import type { ResourceCase } from "./ResourceCase.ts";
@@ -27,8 +29,22 @@ const address = v.pipe(
   v.regex(/^[\p{ID_Continue}-]+(\.[\p{ID_Continue}-]+)+$/u, "expected an address such as TYPE.NAME"),
 );
 
-const plainStep = v.strictObject({ op: v.picklist(["refresh", "handover", "destroy"]) });
-const importEntries = { op: v.literal("import"), id, config: v.optional(config) };
+export const expectErrorShape = v.pipe(
+  v.string(),
+  v.nonEmpty('expected a regular expression for the error; "." matches any'),
+  v.rawCheck(({ dataset, addIssue }) => {
+    try {
+      if (dataset.typed) errorPattern(dataset.value);
+    } catch (error) {
+      addIssue({ message: `not a pattern: ${messageOf(error)}` });
+    }
+  }),
+);
+const expectError = v.optional(expectErrorShape);
+
+const plainStep = v.strictObject({ op: v.picklist(["refresh", "handover"]) });
+const destroyStep = v.strictObject({ op: v.literal("destroy"), expectError });
+const importEntries = { op: v.literal("import"), id, config: v.optional(config), expectError };
 const driftEntries = { op: v.literal("drift"), hook: v.string() };
 const changes = {
   remove: texts,
@@ -66,18 +82,21 @@ export const resourceCaseShape: v.GenericSchema<unknown, ResourceCase> = v.stric
   resource: v.string(),
   steps: stepsOf(
     v.variant("op", [
-      v.strictObject({ op: v.literal("apply"), config, createBeforeDestroy: flag }),
-      v.strictObject({ op: v.literal("read"), config }),
+      v.strictObject({ op: v.literal("apply"), config, createBeforeDestroy: flag, expectError }),
+      v.strictObject({ op: v.literal("read"), config, expectError }),
       v.strictObject(importEntries),
       v.strictObject(driftEntries),
+      destroyStep,
       plainStep,
     ]),
   ),
 });
 
+export const stackStepShape = v.strictObject(changes);
+
 export const stackCaseShape: v.GenericSchema<unknown, StackCase> = v.strictObject({
   format: v.literal(1),
-  steps: stepsOf(v.strictObject(changes)),
+  steps: stepsOf(v.strictObject({ ...changes, expectError })),
 });
 
 export const caseShape: v.GenericSchema<unknown, Case> = v.strictObject({
@@ -92,9 +111,11 @@ export const caseShape: v.GenericSchema<unknown, Case> = v.strictObject({
         ...changes,
         nodes: v.optional(configuration),
         createBeforeDestroy: flag,
+        expectError,
       }),
       v.strictObject({ ...importEntries, address: text }),
       v.strictObject({ ...driftEntries, address: text }),
+      destroyStep,
       plainStep,
     ]),
   ),

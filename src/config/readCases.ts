@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
@@ -24,6 +25,8 @@ export interface NamedCase {
   sequence: Case;
   /** It is written in a language that has no words for an import or a drift. */
   lacksHookSteps?: boolean;
+  /** Stands for its nodes and steps, so that a recording can say which cases it holds. */
+  digest?: string;
 }
 
 /** What cases may stand on. */
@@ -60,6 +63,15 @@ function fromData(data: Input, name: string, { stack }: CaseGround): Case {
   throw new UsageError(mistake(name, ["steps", wrong], problem));
 }
 
+function digestOf({ configuration, steps }: Case): string {
+  const sorted = (_: string, value: Input): unknown =>
+    isInputObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return createHash("sha256")
+    .update(JSON.stringify([configuration, steps], sorted))
+    .digest("hex")
+    .slice(0, 16);
+}
+
 /** The cases at a path, each as its name and its files. Only numbered steps are several files. */
 async function filesAt(path: string, isGiven = true): Promise<[name: string, files: string[]][]> {
   if (!(await stat(path).catch(() => undefined))?.isDirectory())
@@ -92,7 +104,7 @@ export async function readCases(sources: readonly (string | object)[], ground: C
         );
       const sequence = ground.parents ? withParents(read, parents) : read;
       await linkCase(sequence);
-      cases.push({ name, sequence, lacksHookSteps: isHclFile(files[0]) });
+      cases.push({ name, sequence, lacksHookSteps: isHclFile(files[0]), digest: digestOf(read) });
     }
   }
   return cases;

@@ -1,9 +1,10 @@
 import { basename, dirname } from "node:path";
+import { checkShape } from "../files/checkShape.ts";
 import { readText } from "../files/readText.ts";
 import { equal } from "../values/equal.ts";
 import { UsageError } from "../values/UsageError.ts";
-import type { Case, Step } from "./Case.ts";
-import { MAX_STEPS } from "./caseShapes.ts";
+import type { Case, Outcome, Step } from "./Case.ts";
+import { expectErrorShape, MAX_STEPS } from "./caseShapes.ts";
 import type { ProviderDeclaration } from "./Configuration.ts";
 import type { HclModule } from "./hcl/read/readHcl.ts";
 import { mergeProviders } from "./mergeProviders.ts";
@@ -36,7 +37,21 @@ export function stepFiles(files: string[]): string[][] {
   return sorted.map((file) => [file]);
 }
 
-async function readModule(names: string[], isDeclared: (address: string) => boolean): Promise<HclModule> {
+/** What a comment of its own, such as `# expectError: is taken`, says of a step. */
+function outcomeOf(files: { name: string; text: string }[]): Outcome {
+  const found = files.flatMap(({ name, text }) =>
+    text.split(/\r\n?|\n/).flatMap((line, index) => {
+      const pattern = /^\s*(?:#|\/\/)\s*expectError:(.*)/.exec(line)?.[1]?.trim();
+      return pattern === undefined ? [] : [{ pattern, place: `${name}:${index + 1}: expectError` }];
+    }),
+  );
+  if (found[1]) throw new UsageError(`${found[1].place}: a step has one at most; join the patterns with |`);
+  return found[0] ? { expectError: checkShape(expectErrorShape, found[0].pattern, found[0].place) } : {};
+}
+
+type StepModule = HclModule & { outcome: Outcome };
+
+async function readModule(names: string[], isDeclared: (address: string) => boolean): Promise<StepModule> {
   const { readHcl } = await import("./hcl/read/readHcl.ts");
   const files = await Promise.all(names.map(async (name) => ({ name, text: await readText(name) })));
   const module = await readHcl(files, { directory: dirname(names[0] as string) });
@@ -52,7 +67,7 @@ async function readModule(names: string[], isDeclared: (address: string) => bool
   // A provider's default configuration needs no name.
   for (const [address, node] of Object.entries(module.configuration))
     if (node.provider === providerNameOf(nameOf(address).type)) delete node.provider;
-  return module;
+  return { ...module, outcome: outcomeOf(files) };
 }
 
 /**
@@ -60,9 +75,9 @@ async function readModule(names: string[], isDeclared: (address: string) => bool
  * Throws `UsageError` with the file and line.
  */
 export async function readHclCase(files: string[][], isDeclared: (address: string) => boolean): Promise<Case> {
-  const modules: HclModule[] = [];
+  const modules: StepModule[] = [];
   for (const names of files) modules.push(await readModule(names, isDeclared));
-  const [{ configuration }] = modules as [HclModule];
+  const [{ configuration }] = modules as [StepModule];
   const providers: Record<string, ProviderDeclaration> = {};
   const steps = modules.map((module, index): Step => {
     mergeProviders(providers, module.providers, files[index]![0]!);
@@ -74,6 +89,7 @@ export async function readHclCase(files: string[][], isDeclared: (address: strin
       op: "apply",
       ...(changed.length > 0 && { nodes: Object.fromEntries(changed) }),
       ...(remove.length > 0 && { remove }),
+      ...module.outcome,
     };
   });
   return { format: 2, ...(Object.keys(providers).length > 0 && { providers }), configuration, steps };

@@ -25,11 +25,12 @@ export function focusCase({ focus = "", steps }: Case): ResourceCase {
   const { type, kind } = nameOf(focus);
   const own = steps.map((step): ResourceStep => {
     if (step.op !== "apply") return step;
-    const { createBeforeDestroy } = step;
+    const { createBeforeDestroy, expectError } = step;
+    const outcome = expectError === undefined ? {} : { expectError };
     const config = step.config?.[focus] ?? {};
     return kind === "data"
-      ? { op: "read", config }
-      : { op: "apply", config, ...(createBeforeDestroy !== undefined && { createBeforeDestroy }) };
+      ? { op: "read", config, ...outcome }
+      : { op: "apply", config, ...(createBeforeDestroy !== undefined && { createBeforeDestroy }), ...outcome };
   });
   return { format: 1, resource: type, steps: own };
 }

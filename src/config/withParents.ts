@@ -41,7 +41,10 @@ export function standingAlone(
   const bare: Step = { op: "apply", remove };
   if (remove.length === 0 || remove.length === Object.keys(sequence.configuration).length)
     return { sequence, shift: 0 };
-  const steps = [...sequence.steps.map((step) => (step.op === "destroy" ? bare : step)), ...(atEnd ? [bare] : [])];
+  const steps = [
+    ...sequence.steps.map((step) => (step.op === "destroy" ? { ...step, ...bare } : step)),
+    ...(atEnd ? [bare] : []),
+  ];
   const shift = equal(steps[0], bare) ? 0 : 1;
   return { sequence: { ...sequence, steps: shift > 0 ? [bare, ...steps] : steps }, shift };
 }

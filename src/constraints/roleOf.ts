@@ -44,19 +44,14 @@ const PASSING = new Set(["url", "host", "region", "account", "integer", "boolean
 
 const roles = new WeakMap<SchemaPart, Role>();
 
-/** True if a number under this name says how much or how long. */
-export function isAmount(name: string): boolean {
-  return (SIZE.test(name) || /(^|_)(timeout|duration|interval|seconds|ms)$/.test(name)) && !NAMING.test(name);
-}
-
 function singular(name: string): string {
   return name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 }
 
 function namedFormat(part: SchemaPart): Format | undefined {
-  const [name, duration] = [singular(part.words), part.field.parent?.name === "timeouts"];
+  const [name, duration] = [singular(part.name), part.field.parent?.name === "timeouts"];
   return FORMATS.find((format) =>
-    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(part.words),
+    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(part.name),
   );
 }
 
@@ -80,7 +75,7 @@ function isPaired(part: SchemaPart): boolean {
   const siblings = part.field.parent?.members ?? [];
   const isHost = (one: SchemaPart): boolean =>
     one.kind === "string" && ["host", "ip"].includes(namedFormat(one)?.id ?? "");
-  const isPort = (one: SchemaPart): boolean => one.isLeaf && PORT.test(one.words);
+  const isPort = (one: SchemaPart): boolean => one.isLeaf && PORT.test(one.name);
   return (isHost(part) && siblings.some(isPort)) || (isPort(part) && siblings.some(isHost));
 }
 
@@ -88,23 +83,19 @@ export function roleOf(part: SchemaPart): Role {
   let role = roles.get(part);
   if (role) return role;
   const { description = "", computed } = part.traits;
-  const [name, named] = [singular(part.words), namedFormat(part)];
+  const [name, named] = [singular(part.name), namedFormat(part)];
   const naming = NAMING.test(name);
   const isText = part.kind === "string";
   const strays =
-    // A create that is given up on may go through all the same.
-    part.chain[0]?.name === "timeouts" ||
-    KEEPS_OBJECT.test(name) ||
-    STEERS_REQUEST.test(name) ||
-    (named?.id === "file" && URL_PATH.test(description));
+    KEEPS_OBJECT.test(name) || STEERS_REQUEST.test(name) || (named?.id === "file" && URL_PATH.test(description));
   role = {
     named,
     formats: [...new Set([...(named ? [named] : []), ...(isText ? describedFormats(description, naming) : [])])],
     words: isText ? quotedWords(part, description) : [],
-    descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(part.words),
+    descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(part.name),
     naming,
-    size: SIZE.test(part.words),
-    upper: UPPER.test(part.words),
+    size: SIZE.test(part.name),
+    upper: UPPER.test(part.name),
     paired: isPaired(part),
     // SDKv2 declares the ID of every resource optional, although no config may set it.
     reserved: (part.path === "id" && computed === true) || (part.context.backend && strays),

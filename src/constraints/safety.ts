@@ -10,7 +10,7 @@ const NAMES_HOST = new RegExp(`://(?!${CLOSED.replaceAll(".", "\\.")}(/|$))`);
 const NAMES_ADDRESS = /(?<![\d.])(?!127\.)\d{1,3}(\.\d{1,3}){3}(?![\d.])/;
 
 /** Numbers cannot carry a prefix, so numeric IDs come from a range that counters do not reach. */
-export const UNUSED_IDS = [2_147_480_001, 2_147_480_002];
+const UNUSED_IDS = [2_147_480_001, 2_147_480_002];
 
 /** True unless free text here is known to name no object. */
 function mayName(part: SchemaPart): boolean {
@@ -47,7 +47,7 @@ export function onlyValues(part: SchemaPart): Input[] | undefined {
   const { paired, naming, reserved } = roleOf(part);
   if (validateOnly) return undefined;
   if (reserved) return part.kind === "bool" ? [false] : [];
-  if (paired) return part.kind === "number" ? [1] : part.words.endsWith("port") ? ["1"] : ["127.0.0.1"];
+  if (paired) return part.kind === "number" ? [1] : part.name.endsWith("port") ? ["1"] : ["127.0.0.1"];
   if (part.kind === "number")
     return hasFormat(part, "mode") ? [0o755, 0o700] : backend && naming ? UNUSED_IDS : undefined;
   if (part.kind === "bool") return undefined;
@@ -83,9 +83,7 @@ function isFromExample(part: SchemaPart, text: string): boolean {
 /** True if generated configs always set the part: left out, it could stand for a default object or port. */
 export function isRequired(part: SchemaPart): boolean {
   if (part.required || part.context.validateOnly || part.fixed === null) return part.required;
-  const { backend, name } = part.context;
-  if (backend && part.isField && `${name}.`.startsWith(`${part.path}.`)) return true;
   if (part.kind !== "string" && part.kind !== "number") return false;
-  if (part.words.endsWith("port")) return roleOf(part).paired;
-  return backend && part.path === "name" && !part.traits.computed;
+  if (part.name.endsWith("port")) return roleOf(part).paired;
+  return part.context.backend && part.path === "name" && !part.traits.computed;
 }

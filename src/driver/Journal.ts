@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../provider/Reply.ts";
+import { matchesErrors } from "../rules/expectedError.ts";
 import type { Fault } from "../rules/Fault.ts";
 import type { Value } from "../values/Value.ts";
 
@@ -28,6 +29,8 @@ export interface InstanceResult {
   stage?: string;
   /** The object or data that the provider returned. Null if there is none. */
   state: Value;
+  /** An existing object was brought to the config in place. */
+  updated?: boolean;
 }
 
 /** What one walk has met. */
@@ -40,6 +43,12 @@ export class Journal {
   ended = false;
   /** Something was wrong with a parent that other sequences share. */
   damaged = false;
+  /** What the step that is being taken is meant to be refused with. */
+  expected?: RegExp;
+
+  expects(errors: Diagnostic[]): boolean {
+    return this.expected !== undefined && matchesErrors(this.expected, errors);
+  }
 
   report({ node, address }: InstancePlace, found: Fault, rest: Partial<PlacedFault> = {}): PlacedFault {
     const placed = { ...found, node: node.address, address, step: this.step, ...rest };

@@ -2,34 +2,43 @@ import type { Case } from "../config/Case.ts";
 import type { NamedCase } from "../config/readCases.ts";
 import type { CaseSource } from "../generate/CaseSource.ts";
 import { isCostly } from "../generate/costly.ts";
-import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
+import { StartFailure } from "../provider/StartFailure.ts";
+import { Controls } from "./Controls.ts";
 import { runsFresh, windowAt } from "./generation.ts";
+import { GivenCases } from "./GivenCases.ts";
 import { inOrder } from "./inOrder.ts";
 import { Investigator } from "./Investigator.ts";
-import { Runner } from "./Runner.ts";
+import { LoopRunner } from "./LoopRunner.ts";
 import type { RunResult, Sighting } from "./RunResult.ts";
-import type { Tally } from "./Tally.ts";
+import { oneLine, type Tally } from "./Tally.ts";
 import type { Testbed } from "./Testbed.ts";
 
 /** Given cases teach nothing, so many may be under way, unless each could leave something in a backend. */
 const CASES_AHEAD = 256;
 /** Each sequence that hangs costs a whole timeout, and only some sources can steer away from that. */
 const MAX_HANGS = 3;
+/** A limit on applies that leaves a type fewer generated sequences than this has left it unchecked. */
+const FEWEST_SEQUENCES = 5;
 
 /** How a loop takes the cases of one source. */
 export interface Schedule {
   runs: number;
+  /** The source gives just these, in turn. Each must get through, and does so whatever the time. */
+  given?: NamedCase[];
   /** How many sequences may be under way before the one at `index` has been learnt from. */
   window?(index: number): number;
-  /** How many cases make one round. Default 1. Every case of the first round runs, whatever the time. */
-  round?: number;
   /** The source counts its configs as it validates them. */
   validated?: boolean;
   /** Its costly values are our own choice, and so are not worth a long wait. */
   impatient?: boolean;
   /** Says which sightings another run would only repeat, along with its side effects. */
   isFinal?(sighting: Sighting): boolean;
-  onResult?(result: RunResult, index: number): void;
+}
+
+/** Why a loop ends early. A `budget` is the user's own word on how much is enough, once it `needs` no more sequences. */
+interface Ending {
+  reason: string;
+  budget?: { needs: number };
 }
 
 /** Runs the cases of one type, one stack or one recording, and confirms and shrinks what they show. */
@@ -37,11 +46,14 @@ export class CaseLoop {
   readonly #testbed: Testbed;
   readonly #tally: Tally;
   readonly #type: string;
-  readonly #runner: Runner;
+  readonly #runner: LoopRunner;
   readonly #investigator: Investigator;
+  readonly #controls: Controls;
   readonly #deadline: number;
   readonly #onSequence?: (findings: number) => void;
   #hangs = 0;
+  /** What shows that the backend no longer serves. */
+  #outage?: string;
 
   /**
    * @param type The type that it is about, which takes its notes.
@@ -59,8 +71,9 @@ export class CaseLoop {
     this.#type = type;
     this.#deadline = deadline;
     this.#onSequence = onSequence;
-    this.#runner = new Runner(testbed);
+    this.#runner = new LoopRunner(testbed, (failure) => this.#lost(failure));
     this.#investigator = new Investigator(this.#runner, () => performance.now() > deadline);
+    this.#controls = new Controls((sequence) => this.#runner.run(sequence, { alone: true }));
   }
 
   /** What it has found, each with its smallest case. */
@@ -74,66 +87,86 @@ export class CaseLoop {
     return this.sightings.filter(({ severity }) => severity === "error");
   }
 
-  /** Runs every case once, and then repeats them. One that validation rejects is stale. */
-  runCases(cases: NamedCase[], repeats: number): Promise<void> {
+  /** Runs every case once, and then repeats them. */
+  runCases(given: NamedCase[], repeats: number): Promise<void> {
     const { backend, workers } = this.#testbed;
     let next = 0;
-    const source = { next: async () => cases[next++ % cases.length]?.sequence };
+    const source = { next: async () => given[next++ % given.length]?.sequence };
     return this.run(source, {
-      runs: cases.length * repeats,
-      round: cases.length,
+      runs: given.length * repeats,
+      given,
       window: (index) => (backend ? workers.size : Math.min(CASES_AHEAD, 2 * workers.size + index)),
-      onResult: ({ results }, index) => {
-        for (const { node, step, stage, errors } of index < cases.length ? results : []) {
-          if (stage !== "validate") continue;
-          const { name, sequence } = cases[index] as NamedCase;
-          const reason = `${node === sequence.focus ? "" : `${node}: `}${formatDiagnostics(errors)}`;
-          this.#tally
-            .of(this.#tally.typeOf(node, this.#type))
-            .staleCases.push(`${name}: step ${step + 1} is rejected at validation: ${reason}`);
-        }
-      },
     });
   }
 
   /** A few cases run ahead, but their results are taken in strictly in order, so timing never changes what is found. */
   async run(source: CaseSource, schedule: Schedule): Promise<void> {
-    const { runs, round = 1, window = windowAt, validated, impatient, isFinal, onResult } = schedule;
-    const investigator = this.#investigator;
-    await inOrder<RunResult>({
-      window,
-      start: async (index) => {
-        const turn = Math.floor(index / round);
-        const sequence = index < runs && this.#mayStart(turn) ? await source.next() : undefined;
-        const fresh = !this.#testbed.options.validateOnly && (investigator.needsFresh || runsFresh(turn));
-        return sequence && { job: this.#runner.run(sequence, { fresh, impatient: impatient && isCostly(sequence) }) };
-      },
-      take: async (result, index) => {
-        if (source.shrink && !source.avoid && result.sightings.some(({ slow }) => slow)) this.#hangs++;
-        source.observe?.(result.sequence, result.results);
-        onResult?.(result, index);
-        this.#tally.add(result, this.#type, validated);
-        await investigator.examine(result, source, isFinal);
-        this.#onSequence?.(investigator.findings.length);
-      },
-    }).finally(() => this.#runner.close());
-    for (const [type, coverage] of source.coverage?.() ?? []) this.#tally.of(type).coverage = coverage;
+    const { runs, given, window = windowAt, validated, impatient, isFinal } = schedule;
+    const [investigator, controls, tally, type] = [this.#investigator, this.#controls, this.#tally, this.#type];
+    const cases = given && new GivenCases(given, tally, type);
+    let ending: Ending | undefined;
+    let finished = 0;
+    try {
+      await inOrder<RunResult>({
+        window,
+        start: async (index) => {
+          const turn = Math.floor(index / (given?.length ?? 1));
+          if (index >= runs || (ending ??= this.#ending(turn > 0))) return undefined;
+          const sequence = await source.next().catch((error: unknown) => this.#lost(error));
+          if (!sequence) return void (ending ??= this.#ending(false));
+          const fresh = !this.#testbed.options.validateOnly && (investigator.needsFresh || runsFresh(turn));
+          return { job: this.#runner.run(sequence, { fresh, impatient: impatient && isCostly(sequence) }) };
+        },
+        take: async (result, index) => {
+          if (source.shrink && !source.avoid && result.sightings.some(({ slow }) => slow)) this.#hangs++;
+          if (result.stopped) ending ??= this.#ending(false);
+          else finished++;
+          source.observe?.(result.sequence, result.results);
+          cases?.take(given![index % given!.length]!, result);
+          controls.observe(result);
+          tally.add(result, type, validated);
+          await investigator.examine(result, source, isFinal);
+          if (!given && controls.isDue) this.#outage ??= await controls.outage();
+          this.#onSequence?.(investigator.findings.length);
+        },
+      });
+      for (const run of this.#runner.unreported(investigator.findings)) await investigator.examine(run, source);
+      if (!given) this.#outage ??= await controls.outage();
+      if (!given && !this.#outage) await controls.judgeUpdates(tally, type);
+    } finally {
+      await this.#runner.close();
+    }
+    if (this.#outage) ending = { reason: this.#outage };
+    if (ending) this.#endEarly(ending, finished, runs, cases);
+    for (const [own, coverage] of source.coverage?.() ?? []) tally.of(own).coverage = coverage;
     if (investigator.needsFresh)
-      this.#tally.note(this.#type, "It answers otherwise when a process is reused, so later sequences had fresh ones.");
+      tally.note(type, "It answers otherwise when a process is reused, so later sequences had fresh ones.");
   }
 
-  #mayStart(turn: number): boolean {
+  /** Takes a provider that can no longer be configured as an outage. One that never could is the user's to mend. */
+  #lost(error: unknown): undefined {
+    if (!(error instanceof StartFailure) || this.#tally.sequences === 0) throw error;
+    this.#outage ??= oneLine(this.#testbed.harness.secrets.scrub(error.message));
+  }
+
+  #ending(timed: boolean): Ending | undefined {
     const { stopped } = this.#testbed.harness.limits;
-    const reasons: [unknown, string][] = [
-      [stopped === "interrupted", "it was interrupted"],
-      [stopped === "applies", "the limit on applies was reached"],
-      [this.#testbed.fixture?.broken, "the fixture was damaged, and could not be built anew"],
-      [this.#runner.exhausted, "objects could not be destroyed"],
-      [this.#hangs >= MAX_HANGS, "calls keep hanging"],
-      [turn > 0 && performance.now() >= this.#deadline, "the time budget ran out"],
-    ];
-    const [, reason] = reasons.find(([holds]) => holds) ?? [];
-    if (reason) this.#tally.note(this.#type, `Ended early: ${reason}.`);
-    return !reason;
+    if (stopped === "interrupted") return { reason: "it was interrupted" };
+    if (this.#outage) return { reason: this.#outage };
+    if (this.#testbed.fixture?.broken) return { reason: "the fixture was damaged, and could not be built anew" };
+    if (stopped === "applies")
+      return { reason: "the limit on applies was reached", budget: { needs: FEWEST_SEQUENCES } };
+    if (this.#runner.exhausted) return { reason: "objects could not be destroyed" };
+    if (this.#hangs >= MAX_HANGS) return { reason: "calls keep hanging" };
+    if (timed && performance.now() >= this.#deadline)
+      return { reason: "the time budget ran out", budget: { needs: 1 } };
+    return undefined;
+  }
+
+  #endEarly({ reason, budget }: Ending, finished: number, runs: number, cases?: GivenCases): void {
+    this.#tally.note(this.#type, `Ended early: ${reason}.`);
+    if (cases) cases.close(reason);
+    else if (!budget || finished < Math.min(runs, budget.needs))
+      this.#tally.miss(this.#type, `Ended after ${finished} of ${runs} sequences: ${reason}.`);
   }
 }

@@ -49,9 +49,13 @@ export class Investigator {
     const counted = new Set<Sighting>();
     this.#confirmations.clear();
     for (const sighting of run.sightings) {
-      const key = keysOf(sighting).find((one) => this.#isNew(one, run.fresh));
-      if (key === undefined) await this.#seenAgain(run, sighting, counted, source);
-      else counted.add(await this.#investigate(run, sighting, key, source, isFinal?.(sighting)));
+      const keys = keysOf(sighting);
+      const first = keys.find((one) => this.#isNew(one, run.fresh));
+      if (first === undefined) await this.#seenAgain(run, sighting, counted, source);
+      // A shrunk case may have lost some of the attributes at fault, and no other sequence need show those.
+      for (const key of first === undefined ? [] : keys)
+        if (key === first || !this.#known.has(key))
+          counted.add(await this.#investigate(run, sighting, key, source, isFinal?.(sighting)));
     }
     if (run.slowStep !== undefined) source.avoid?.(upTo(run.sequence, run.slowStep), true);
   }
@@ -106,6 +110,7 @@ export class Investigator {
   ): Promise<Sighting> {
     const seen = [run];
     const { fresh } = run;
+    const { conclusive } = RULES[sighting.rule];
     const shownBy = async (running: Promise<RunResult>): Promise<Sighting | undefined> => {
       seen.push(await running);
       return seen.at(-1)?.sightings.find((other) => keysOf(other).includes(key));
@@ -140,7 +145,7 @@ export class Investigator {
       flaky = { failed: 1, runs: 2 };
       for (; flaky.runs <= RERUNS && !this.#runner.exhausted; flaky.runs++)
         if (await rerun(start, CONFIRM)) flaky.failed++;
-      if (flaky.failed === 1 && !fresh && (await rerun(start, { alone: true }))) {
+      if (flaky.failed === 1 && !fresh && !conclusive && (await rerun(start, { alone: true }))) {
         // Core never reuses a process, so this is no fault: an honest cache, most likely.
         this.needsFresh = true;
         for (const one of keysOf(sighting)) if (!this.#known.has(one)) this.#known.set(one, "reuse");
@@ -157,7 +162,7 @@ export class Investigator {
       case: sequence,
       flaky,
       unknownCreates: undefined,
-      ...(flaky && { severity: "warning" as const }),
+      ...(flaky && !conclusive && { severity: "warning" as const }),
     };
     this.#keepUnknownCreates(finding, ...seen);
     const earlier = this.findings.find((other) => other === this.#known.get(key));

@@ -13,7 +13,6 @@ import type { Component, ComponentKind } from "../shadow/ComponentFactory.ts";
 import { cached } from "../values/cached.ts";
 import { attributePath, type Path } from "../values/Path.ts";
 import { isDataSource, nestedAt } from "../values/Schema.ts";
-import { candidateOf } from "./setUpSides.ts";
 import type { Sides, Testbed } from "./Testbed.ts";
 
 /** The processes and provisioners of one run, each behind the interceptors that every real call goes through. */
@@ -28,8 +27,7 @@ export class RealSide {
   readonly #testbed: Testbed;
   readonly #worker: Worker;
   readonly #interceptors: Interceptor[];
-  readonly #isWritten: (address: string) => boolean;
-  readonly #makers = new Map<string, Maker & { setup: ProviderSetup }>();
+  readonly #makers = new Map<string, Maker>();
   readonly #provisioners: OwnProvisioner[] = [];
   /** No limit refuses what gets rid of objects. */
   #releasing = false;
@@ -40,7 +38,6 @@ export class RealSide {
     this.cleanup = new Cleanup(harness, driver, secrets);
     this.#testbed = testbed;
     this.#worker = worker;
-    this.#isWritten = (address) => sequence !== undefined && (driver.isWritten?.(sequence, address) ?? false);
     this.#interceptors = [secrets.intercept, ...(sequence ? driver.secure(sequence, this.prefix, secrets) : [])];
   }
 
@@ -72,18 +69,14 @@ export class RealSide {
   readonly shownErrors = (errors: Diagnostic[]): Diagnostic[] =>
     errors.map((error) => ({ ...error, summary: this.shown(error.summary), detail: this.shown(error.detail) }));
 
-  /** Calls with a `purpose` have a process of their own, which may crash or learn things with no effect on the walk. */
-  maker(name: string, role: "real" | "shadow", purpose = ""): Maker & { setup: ProviderSetup } {
-    const key = `${role} ${name} ${purpose}`;
+  maker(name: string, role: "real" | "shadow"): Maker {
+    const key = `${role} ${name}`;
     return cached(this.#makers, key, () => {
       const setup = this.#testbed.providers.get(name)?.[role] as ProviderSetup;
       const process = this.#worker.process(key, setup);
       // What may be in a backend is worth any wait.
-      const send: Handler = (call) =>
-        process.call(call, this.impatient && !(this.#releasing && setup.backend), this.#isWritten(call.address));
-      const isRelease = role === "real" && candidateOf(this.#testbed.providers.get(name)) !== undefined;
-      const { prefix } = this;
-      const maker = { setup, prefix, isRelease, schema: setup.schema, renew: () => process.renew(), handler: send };
+      const send: Handler = (call) => process.call(call, this.impatient && !(this.#releasing && setup.backend));
+      const maker = { setup, schema: setup.schema, renew: () => process.renew(), handler: send };
       const limits = this.#testbed.harness.limits.interceptor(() => this.#releasing);
       return Object.assign(maker, {
         handler: intercept(send, [limits, this.cleanup.interceptor(maker), this.#counter(role), ...this.#interceptors]),

@@ -135,6 +135,8 @@ export interface Report {
 export type Part = Pick<Report, "twin" | "providers" | "findings" | "releaseFindings" | "resources" | "notChecked"> & {
   /** Default: the sum over its types. */
   sequences?: number;
+  /** What is missing of no type that was checked. */
+  incomplete?: string[];
 };
 
 export function emptyResourceReport(type: string): ResourceReport {
@@ -166,6 +168,11 @@ export function plainFinding(rule: Rule, resource: string, message: string, rest
     occurrences: 1,
     ...rest,
   };
+}
+
+/** The report in one word. */
+export function verdictOf(report: Report): string {
+  return report.interrupted ? "Interrupted" : (["Passed", "Failed", "Incomplete"][exitStatus(report)] as string);
 }
 
 /** 0 if all is well, 1 for an error finding, and otherwise 2: the check was cut short or is incomplete. */

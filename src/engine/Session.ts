@@ -86,11 +86,15 @@ export class Session<W extends Walker = Walker> {
   /** After `release`, walks the log again and gives what the twins have found: no shadow error goes unread. */
   async verdict(): Promise<PlacedFault[]> {
     const { harness, driver, providers } = this.#testbed;
-    // A walk that was cut short cannot be followed, and a provider that has been asked to stop may answer anything.
-    if (!this.#isComplete || harness.limits.stopped === "interrupted") return [];
+    // A provider that has been asked to stop may answer anything.
+    if (harness.limits.stopped === "interrupted") return [];
     const hasTwin = [...providers.values()].some(({ twin }) => twin !== "none");
-    const ends = hasTwin ? await this.#replay() : [];
-    const [errors, mutations] = [hasTwin ? [...this.#factory.errors(), ...ends] : [], this.#factory.mutations()];
+    // A walk that was cut short cannot be followed.
+    const ends = hasTwin && this.#isComplete ? await this.#replay() : [];
+    const [errors, mutations] = [
+      hasTwin ? [...this.#factory.errors(this.#isComplete), ...ends] : [],
+      this.#factory.mutations(),
+    ];
     const { configuration, steps, focus } = this.#case;
     return [...groupBy([...errors, ...mutations], ({ type }) => type)].flatMap(([type, [first]]) => {
       const own = <T extends Target>(all: T[]): T[] => all.filter((one) => one.type === type);

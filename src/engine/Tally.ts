@@ -10,6 +10,11 @@ const SHOWN_REFUSALS = 3;
 const MAX_KINDS = 200;
 const MAX_LENGTH = 500;
 
+/** A provider's words as part of a sentence. */
+export function oneLine(message: string): string {
+  return message.replace(/\s+/g, " ").trim().replace(/\.$/, "").slice(0, MAX_LENGTH);
+}
+
 /** Adds up, by type, what the sequences of a run did. Reruns to confirm and shrink are not counted. */
 export class Tally {
   /** One sequence may count for several types, but here it counts once. */

@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { applyEdits, modify } from "jsonc-parser";
 import * as v from "valibot";
 import { checkFormat, checkShape } from "../files/checkShape.ts";
+import { OUTPUT_KINDS } from "../files/OUTPUT_KINDS.ts";
+import { checkOutput, writeOutput } from "../files/outputs.ts";
 import { readDataFile } from "../files/readDataFile.ts";
 import { readText } from "../files/readText.ts";
 import { RULES } from "../rules/RULES.ts";
 import { UsageError } from "../values/UsageError.ts";
-import { fingerprintsOf, matches } from "./fingerprints.ts";
-import type { BaselineEntry, Finding } from "./Report.ts";
+import { fingerprintsOf, matches, type Fingerprint } from "./fingerprints.ts";
+import type { BaselineEntry, Finding, Report } from "./Report.ts";
 
 const name = v.pipe(v.string(), v.trim());
 const isRule = (rule: string): boolean => Object.hasOwn(RULES, rule);
@@ -36,26 +37,43 @@ export async function readBaseline(path?: string): Promise<BaselineEntry[]> {
   return checkShape(shape, data, path).accepted;
 }
 
-export function accepts(entry: BaselineEntry, finding: Finding): boolean {
+/** True if an entry is about some of a finding. */
+export function concerns(entry: BaselineEntry, finding: Finding): boolean {
   return fingerprintsOf(finding).some((one) => matches(entry, one));
+}
+
+function unaccepted(baseline: BaselineEntry[], finding: Finding): Fingerprint[] {
+  return fingerprintsOf(finding).filter((one) => !baseline.some((entry) => matches(entry, one)));
+}
+
+/** Sets aside the findings whose every path a baseline accepts. The others are named by a path that it does not. */
+export function applyBaseline(baseline: BaselineEntry[], all: Finding[]): Pick<Report, "findings" | "baselined"> {
+  const lists: ReturnType<typeof applyBaseline> = { findings: [], baselined: [] };
+  for (const finding of all) {
+    const open = unaccepted(baseline, finding).map(({ path = "" }) => path);
+    const reasons = new Set(baseline.filter((entry) => concerns(entry, finding)).map(({ reason }) => reason));
+    if (open.length === 0) lists.baselined.push({ ...finding, reason: [...reasons].join("; ") });
+    else lists.findings.push(open.includes(finding.path) ? finding : { ...finding, path: open[0] as string });
+  }
+  return lists;
+}
+
+/** Rejects, before a run, if a baseline could not be added to after it. */
+export async function checkBaselineOutput(path: string): Promise<void> {
+  if (/\.ya?ml$/i.test(path)) throw new UsageError(`${path}: only a JSON baseline can be added to`);
+  await checkOutput(path, OUTPUT_KINDS.baseline);
 }
 
 /** Adds findings to a JSON baseline, which is made if need be. Its comments and other entries stay as they are. */
 export async function addToBaseline(path: string, findings: Finding[], reason: string): Promise<void> {
-  if (/\.ya?ml$/i.test(path)) throw new UsageError(`${path}: only a JSON baseline can be added to`);
   let text = existsSync(path) ? await readText(path) : '{\n  "format": 1,\n  "accepted": []\n}\n';
-  const entries = findings.map(({ rule, resource, path: at, cause }) => ({
-    rule,
-    resource,
-    path: at || undefined,
-    cause,
-    reason,
-  }));
+  const baseline = await readBaseline(existsSync(path) ? path : undefined);
+  const entries = findings.flatMap((finding) => unaccepted(baseline, finding)).map((one) => ({ ...one, reason }));
   for (const entry of new Map(entries.map((one) => [JSON.stringify(one), one])).values()) {
     text = applyEdits(
       text,
       modify(text, ["accepted", -1], entry, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
     );
   }
-  await writeFile(path, text);
+  await writeOutput(path, OUTPUT_KINDS.baseline, text);
 }

@@ -1,16 +1,16 @@
 import { outlineOf } from "../gate/outline.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
-import type { Harness } from "../runtime/Harness.ts";
+import { takesConfig, type Harness } from "../runtime/Harness.ts";
 import { Stopped } from "../runtime/Limits.ts";
-import { schemaOf } from "../values/Schema.ts";
-import { UsageError } from "../values/UsageError.ts";
+import { isDataSource, schemaOf, typeNames } from "../values/Schema.ts";
 import { addOtherProviders } from "./addOtherProviders.ts";
 import type { CaseLoop } from "./CaseLoop.ts";
 import { checkCase } from "./checkCase.ts";
 import { checkTypes } from "./checkTypes.ts";
 import { configMutations } from "./configMutations.ts";
 import { Fixture } from "./Fixture.ts";
-import type { Prepared } from "./prepare.ts";
+import { REMEDY } from "./neverCreated.ts";
+import type { Portion } from "./Portion.ts";
 import type { Part } from "./Report.ts";
 import { candidateOf, setUpSides, type ProviderRequest } from "./setUpSides.ts";
 import { Tally } from "./Tally.ts";
@@ -23,7 +23,7 @@ import { typeOfCase, typesToCheck } from "./typesToCheck.ts";
 /** Checks one provider that can be started, beside its twin. With `record`, it has none, and each state is passed on. */
 export async function checkLive(
   harness: Harness,
-  prepared: Prepared,
+  prepared: Portion,
   source: ProviderSource,
   record?: TerraformOptions["record"],
 ): Promise<Part> {
@@ -33,7 +33,7 @@ export async function checkLive(
   const tested: ProviderRequest = { source, shadow, config, env, unconfigured: validateOnly };
   const sides = await setUpSides(harness, tested);
   const { schema } = sides.real;
-  const types = typesToCheck(prepared, source.name, schema);
+  const types = typesToCheck(prepared, source.name, typeNames(schema), takesConfig(schema));
   const selected = new Set(types);
   const given = prepared.cases.filter(({ sequence }) => typeOfCase(sequence, selected));
   const providers = new Map([[UNDER_TEST, sides]]);
@@ -55,22 +55,28 @@ export async function checkLive(
   const findings = candidate
     ? blocks.flatMap(([type, block]) => schemaFindings(type, outlineOf(block), candidate))
     : [];
+  const missAll = (reason: string): void => types.forEach((type) => tally.miss(type, reason));
   try {
     if (fixture && !validateOnly) sightings = await fixture.apply();
-    if (sightings.some(({ halts }) => halts))
-      notChecked.push("Every type: a fault keeps the fixture from being applied.");
+    if (sightings.some(({ halts }) => halts)) missAll("A fault keeps the fixture from being applied.");
     else {
       const own = await checkTypes(
         { testbed, options, seed, parents: fixture, recording: record !== undefined, tally, cases },
         types,
+        prepared.among,
       );
       sightings.push(...own.sightings);
       findings.push(...own.findings);
+      // Beside resources, and with no backend to be down, a data source reads what only its user has, such as a file.
+      const isOptional = prepared.unnamed && !testbed.backend && !typeNames(schema).every(isDataSource);
+      for (const { resource } of own.findings.filter(({ severity }) => severity === "warning")) {
+        if (isOptional) notChecked.push(`${resource}: no read succeeded. Give it an example, and name it.`);
+        else tally.miss(resource, `No read succeeded. ${REMEDY}`);
+      }
     }
   } catch (error) {
-    throw error instanceof Stopped
-      ? new UsageError("an interrupt or a limit came before the fixture was applied")
-      : error;
+    if (!(error instanceof Stopped)) throw error;
+    missAll("An interrupt or the limit on applies came before the fixture was applied.");
   } finally {
     await testbed.workers.close().finally(() => fixture?.release());
   }

@@ -2,13 +2,19 @@ import { groupBy } from "../values/groupBy.ts";
 import { isDataSource } from "../values/Schema.ts";
 import { CaseLoop } from "./CaseLoop.ts";
 import { generateType, type Check } from "./generateType.ts";
+import { REMEDY } from "./neverCreated.ts";
 import type { Finding } from "./Report.ts";
 import { typeOfCase } from "./typesToCheck.ts";
 
-/** Checks a few types at a time, each with a fair share of the time that is left. The first error ends them all. */
+/**
+ * Checks a few types at a time, each with a fair share of the time that is left. The first error ends them all.
+ *
+ * @param among How many types the whole check has, which decides how hard each is tried.
+ */
 export async function checkTypes(
   check: Check,
   types: string[],
+  among = types.length,
 ): Promise<{ sightings: CaseLoop["sightings"]; findings: Finding[] }> {
   const { options, testbed, tally } = check;
   const { timeBudget = Infinity, onProgress } = options;
@@ -31,7 +37,13 @@ export async function checkTypes(
     // A data source has no state to record.
     if (check.recording && isDataSource(type)) return { loop, findings: [] };
     await loop.runCases(cases.get(type) ?? [], options.cases ? (options.runs ?? 1) : 1);
-    return { loop, findings: options.cases ? [] : await generateType(check, loop, type, types.length) };
+    if (options.cases) return { loop, findings: [] };
+    const report = tally.of(type);
+    const ofCases = report.creates;
+    const findings = await generateType(check, loop, type, among);
+    if (ofCases > 0 && report.creates === ofCases && report.missing.length === 0 && !isDataSource(type))
+      tally.miss(type, `No generated config could be created. ${REMEDY}`);
+    return { loop, findings };
   }
 
   let next = 0;

@@ -20,7 +20,7 @@ export function matches(pattern: Fingerprint, { rule, resource, path, cause }: F
   return (
     pattern.rule === rule &&
     pattern.resource === resource &&
-    (!pattern.path || pattern.path === path) &&
+    (pattern.path ?? path) === path &&
     (!pattern.cause || pattern.cause === cause)
   );
 }

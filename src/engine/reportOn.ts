@@ -1,7 +1,7 @@
 import { RULES } from "../rules/RULES.ts";
 import { Harness } from "../runtime/Harness.ts";
 import type { RunOptions } from "../runtime/RunOptions.ts";
-import { accepts, readBaseline } from "./baseline.ts";
+import { applyBaseline, concerns, readBaseline } from "./baseline.ts";
 import type { CheckOptions } from "./CheckOptions.ts";
 import { leakFindings, leaksOf } from "./leaksOf.ts";
 import type { BaselineEntry, Finding, Part, Report } from "./Report.ts";
@@ -42,16 +42,19 @@ function buildReport(
   const all = [...parts.flatMap(({ findings }) => findings), ...leakFindings(leaks), ...inventory.findings].sort(
     (a, b) => weight(b) - weight(a),
   );
-  const entryFor = (finding: Finding): BaselineEntry | undefined => baseline.find((entry) => accepts(entry, finding));
-  const findings = all.filter((finding) => !entryFor(finding));
+  const { findings, baselined } = applyBaseline(baseline, all);
   const resources = parts.flatMap((part) => part.resources);
   const checked = new Set([...resources.map(({ type }) => type), ...(wholeProvider ? ["provider"] : [])]);
+  for (const { type, missing } of resources) if (missing.length > 0) checked.delete(type);
   const interrupted = harness.limits.stopped === "interrupted";
   const providers = new Map(
     parts.flatMap((part) => part.providers).map((info) => [`${info.role} ${info.name} ${info.localName}`, info]),
   );
   const incomplete = [
-    ...resources.flatMap(({ type, missing }) => missing.map((reason) => `${type}: ${reason}`)),
+    ...resources.flatMap(({ type, release, missing }) =>
+      missing.map((reason) => `${type}${release ? ` (from ${release})` : ""}: ${reason}`),
+    ),
+    ...parts.flatMap((part) => part.incomplete ?? []),
     ...inventory.incomplete,
   ];
   return {
@@ -67,11 +70,11 @@ function buildReport(
     twin: parts[0]?.twin ?? "none",
     providers: [...providers.values()],
     findings,
-    baselined: all.flatMap((finding) => (entryFor(finding) ? [{ ...finding, reason: entryFor(finding)!.reason }] : [])),
+    baselined,
     staleBaseline:
       interrupted || partial
         ? []
-        : baseline.filter((entry) => checked.has(entry.resource) && !all.some((finding) => accepts(entry, finding))),
+        : baseline.filter((entry) => checked.has(entry.resource) && !all.some((finding) => concerns(entry, finding))),
     releaseFindings: parts.flatMap(({ releaseFindings }) => releaseFindings),
     resources,
     leaks,

@@ -8,11 +8,17 @@ import { isSensitive } from "../values/sensitive.ts";
 import type { Value } from "../values/Value.ts";
 import type { RunMode, RunResult } from "./RunResult.ts";
 import { Session } from "./Session.ts";
+import { takeStep } from "./takeStep.ts";
 import type { Testbed } from "./Testbed.ts";
+
+export interface WatchedTestbed extends Testbed {
+  /** Sees the result of every run, whatever becomes of it. */
+  onRun?(result: RunResult, shared: boolean): void;
+}
 
 /** Runs one case through the real side and its twins, and destroys what it made. A `shared` worker has other runs too. */
 export async function runCase(
-  testbed: Testbed,
+  testbed: WatchedTestbed,
   worker: Worker,
   sequence: Case,
   mode: RunMode & { shared?: boolean },
@@ -27,9 +33,9 @@ export async function runCase(
 
   let stopped = false;
   try {
-    for (const [index, step] of sequence.steps.entries()) {
-      if (!walker.journal.ended) await session.do((side) => ((side.journal.step = index), side.take(step)));
-    }
+    const setting = { prefix: real.prefix, applies: !testbed.options.validateOnly && !testbed.options.dryRun };
+    for (const index of sequence.steps.keys())
+      if (!walker.journal.ended) await session.do((side) => takeStep(side, sequence, index, setting));
     await session.do((side) => ((side.journal.step = sequence.steps.length), side.finish()));
   } catch (error) {
     // A signal to the whole process group can also end a plugin that is just starting.
@@ -38,8 +44,9 @@ export async function runCase(
   } finally {
     await session.release();
   }
-  stopped ||= harness.limits.stopped === "interrupted";
-  const faults = stopped ? [] : [...walker.journal.faults, ...(await session.verdict())];
+  const interrupted = harness.limits.stopped === "interrupted";
+  // A provider that has been asked to stop may answer anything.
+  const faults = interrupted ? [] : [...walker.journal.faults, ...(await session.verdict())];
   const results = walker.journal.results.map(({ errors, state, ...rest }) => ({
     ...rest,
     errors: real.shownErrors(errors),
@@ -51,7 +58,7 @@ export async function runCase(
       return mapLeaves(state as Input, visible) as Value;
     },
   }));
-  return {
+  const result = {
     sequence,
     fresh,
     sightings: faults.map((found) => session.sighting(found)),
@@ -60,6 +67,8 @@ export async function runCase(
     leaked: real.cleanup.leaked,
     damaged: walker.journal.damaged,
     usedFiles: worker.scratch.used,
-    stopped,
+    stopped: stopped || interrupted,
   };
+  testbed.onRun?.(result, mode.shared ?? false);
+  return result;
 }

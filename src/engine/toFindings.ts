@@ -43,6 +43,7 @@ export function toFindings(
     const unknownCreates = same.flatMap((one) => one.unknownCreates ?? []);
     lists[sighting.side === "release" ? "releaseFindings" : "findings"].push({
       ...findingOf(sighting),
+      paths: [...new Set(same.flatMap(({ paths }) => paths))],
       address: stored.format === 2 ? sighting.address : undefined,
       case: stored,
       step: sighting.step + shift,

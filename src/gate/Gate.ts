@@ -1,7 +1,10 @@
 import type { Stored } from "../driver/Keeper.ts";
 import type { CallSubject, Handler } from "../provider/Call.ts";
 import type { Fault } from "../rules/Fault.ts";
+import { importChanges } from "../rules/importChanges.ts";
+import { Refusal } from "../rules/Refusal.ts";
 import type { ComponentKind } from "../shadow/ComponentFactory.ts";
+import type { Import } from "../terraform/checkImport.ts";
 import type { Observation, Observer } from "../terraform/DeploymentSetting.ts";
 import { Instance } from "../terraform/Instance.ts";
 import { readDataSource } from "../terraform/loadObject.ts";
@@ -14,7 +17,15 @@ import { schemaOf, type ProviderSchema } from "../values/Schema.ts";
 import { toStateJson } from "../values/stateJson.ts";
 import { toConfig } from "../values/toConfig.ts";
 import type { Value } from "../values/Value.ts";
-import { candidateError, changedValues, upgradeDiff, upgradeError } from "./candidateFaults.ts";
+import { ValueError } from "../values/ValueError.ts";
+import {
+  candidateError,
+  changedValues,
+  importDiff,
+  importError,
+  upgradeDiff,
+  upgradeError,
+} from "./candidateFaults.ts";
 import { outlineOf } from "./outline.ts";
 import { stateChanges } from "./stateChanges.ts";
 
@@ -32,7 +43,7 @@ export interface GateSetting {
   onMask(subject: CallSubject, path: Path): void;
 }
 
-/** Holds candidate builds to what the real side does. A candidate only reads and plans. */
+/** Holds candidate builds to what the real side does. A candidate only reads, imports and plans. */
 export class Gate implements Observer {
   readonly #setting: GateSetting;
   /** Once the candidate has refused an instance's config, there is no plan of it to compare. */
@@ -50,7 +61,22 @@ export class Gate implements Observer {
       return [];
     } catch (error) {
       this.#refused.add(release.address);
-      return [candidateError(error)];
+      // To refuse what the release cannot apply breaks nobody.
+      const isOrdinary = error instanceof ValueError || error instanceof Refusal;
+      return [{ ...candidateError(error), ifApplied: isOrdinary }];
+    }
+  }
+
+  async imported(provider: string, release: Subject, { id, config, ignored, action }: Import): Promise<Fault[]> {
+    const candidate = this.#candidate(provider, release);
+    if (!candidate || this.#refused.has(release.address)) return [];
+    const instance = Object.assign(new Instance(candidate), { ignored: ignored.changes });
+    try {
+      await instance.import(id);
+      const plan = await instance.plan(toConfig(candidate.block, config, "apply"));
+      return importDiff(action, plan.action, importChanges(candidate.block, plan, ignored.paths));
+    } catch (error) {
+      return [importError(error)];
     }
   }
 

@@ -1,4 +1,4 @@
-import { fault, type Action, type Fault } from "../rules/Fault.ts";
+import { fault, type Action, type Fault, type Violation } from "../rules/Fault.ts";
 import { faultOf } from "../rules/faultOf.ts";
 import { planChanges, type Plan } from "../rules/planChanges.ts";
 import { Refusal } from "../rules/Refusal.ts";
@@ -8,6 +8,8 @@ import type { StateChange } from "./stateChanges.ts";
 
 /** How much an action would hurt. */
 const HARM: Record<Action, number> = { "no-op": 0, update: 1, create: 2, replace: 2 };
+
+const wouldDo = (action: Action): string => (action === "no-op" ? "leaves it alone" : `would ${action} it`);
 
 /** The fault for a candidate that could not load a release's state. */
 export function upgradeError(error: unknown): Fault {
@@ -45,13 +47,30 @@ export function candidateError(error: unknown): Fault {
 /** The fault, if the candidate would do more to an existing object than the release would. */
 export function upgradeDiff(block: Block, release: Action, plan: Plan): Fault | undefined {
   if (HARM[plan.action] <= HARM[release]) return undefined;
-  const theirs = release === "no-op" ? "leaves it alone" : `would ${release} it`;
-  return fault("upgrade-diff", `The candidate would ${plan.action} an existing object, where the release ${theirs}`, {
-    cause: plan.action,
-    action: plan.action,
-    violations: planChanges(block, plan),
-    sides: ["upgraded state", "planned"],
-  });
+  return fault(
+    "upgrade-diff",
+    `The candidate would ${plan.action} an existing object, where the release ${wouldDo(release)}`,
+    {
+      cause: plan.action,
+      action: plan.action,
+      violations: planChanges(block, plan),
+      sides: ["upgraded state", "planned"],
+    },
+  );
+}
+
+/** The fault for a candidate that cannot import what the release can. */
+export function importError(error: unknown): Fault {
+  if (!(error instanceof Refusal)) return candidateError(error);
+  const message = "The candidate cannot import and plan an object, where the release can";
+  return fault("import-diff", message, { cause: "import failed", detail: error.message });
+}
+
+/** The fault, if the candidate's plan would do more to an object that it has imported than the release's would. */
+export function importDiff(release: Action, action: Action, violations: Violation[]): Fault[] {
+  if (violations.length === 0 || HARM[action] <= HARM[release]) return [];
+  const message = `After an import the candidate would ${action} the object, where the release ${wouldDo(release)}`;
+  return [fault("import-diff", message, { action, violations, sides: ["imported", "planned"] })];
 }
 
 /** The faults for values that an output or another resource would see change, though the plan is empty. */

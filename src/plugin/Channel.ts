@@ -8,8 +8,9 @@ const WINDOW_BYTES = 16 * 1024 * 1024;
 /** A message is prefixed with a compression flag and its length. */
 const PREFIX_BYTES = 5;
 
-export const UNAVAILABLE = 14;
+// These are no statuses of gRPC, any of which a server that is alive may send.
 export const MALFORMED = -1;
+export const DISCONNECTED = -2;
 
 /** A call ended with a gRPC status other than OK. */
 export class StatusError extends Error {
@@ -45,7 +46,8 @@ export class Channel {
   /** Sends one message and resolves to the one in reply. Rejects with a `StatusError`. */
   call(path: string, message: Uint8Array): Promise<Buffer> {
     return new Promise((resolve, reject) => {
-      if (this.#session.destroyed || this.#session.closed) return reject(new StatusError(UNAVAILABLE, "not connected"));
+      if (this.#session.destroyed || this.#session.closed)
+        return reject(new StatusError(DISCONNECTED, "not connected"));
       const chunks: Buffer[] = [];
       let size = 0;
       let status: IncomingHttpHeaders = {};
@@ -61,7 +63,7 @@ export class Channel {
       });
       stream.on("close", () => {
         this.#calls--;
-        const code = Number(status["grpc-status"] ?? UNAVAILABLE);
+        const code = Number(status["grpc-status"] ?? DISCONNECTED);
         if (code !== 0)
           return reject(new StatusError(code, unescape(String(status["grpc-message"] ?? "the connection ended"))));
         const body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);

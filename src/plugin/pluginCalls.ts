@@ -195,6 +195,12 @@ function decodePath(path: WirePath | null): Path {
   });
 }
 
-export function decodeDiagnostic({ severity, summary, detail, attribute }: WireDiagnostic): Diagnostic {
-  return { severity: severity === 1 ? "error" : "warning", summary, detail, path: decodePath(attribute) };
+export function decodeDiagnostic({ severity, summary, detail, attribute, status }: WireDiagnostic): Diagnostic {
+  return {
+    severity: severity === 1 ? "error" : "warning",
+    summary,
+    detail,
+    path: decodePath(attribute),
+    ...(status !== undefined && { status }),
+  };
 }

@@ -3,9 +3,10 @@ import { forwardCalls, type Method, type ReplyOf, type RequestOf } from "../prov
 import type { Provider } from "../provider/Provider.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
 import { errorsIn } from "../provider/Reply.ts";
+import { setAwakeTimeout } from "../provider/Stopwatch.ts";
 import type { ProviderSchema } from "../values/Schema.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";
-import { MALFORMED, UNAVAILABLE, type StatusError } from "./Channel.ts";
+import { DISCONNECTED, MALFORMED, type StatusError } from "./Channel.ts";
 import type { Connection } from "./Connection.ts";
 import { decodeSchema } from "./decodeSchema.ts";
 import { rpcsOf, type RpcName } from "./messages.ts";
@@ -25,16 +26,16 @@ export function pluginProvider(name: string, connection: Connection, known?: Pro
       bytes = await connection.channel.call(path, request.encode(message).finish());
     } catch (error) {
       const { code, message: detail } = error as StatusError;
-      if (code === UNAVAILABLE) throw await connection.postMortem();
+      if (code === DISCONNECTED) throw await connection.postMortem();
       if (code === MALFORMED) throw new ProviderFailure("garbage", detail);
-      // Core shows any other status as an ordinary error.
-      return { diagnostics: [{ severity: 1, summary: "Plugin error", detail, attribute: null }] };
+      // Core shows any status as an error of the call, and goes on with the process.
+      return { diagnostics: [{ severity: 1, summary: "Plugin error", detail, attribute: null, status: code }] };
     }
     return decoding(() => reply.decode(bytes) as unknown as WireReply);
   }
 
   async function fetchSchema(): Promise<ProviderSchema> {
-    const timer = setTimeout(() => void connection.close(), SCHEMA_MS);
+    const timer = setAwakeTimeout(() => void connection.close(), SCHEMA_MS);
     try {
       if (known) {
         if (!known.schemaOptional) await connection.channel.call(rpcs.schema.path, new Uint8Array());

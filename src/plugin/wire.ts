@@ -22,6 +22,8 @@ export interface WireDiagnostic {
   summary: string;
   detail: string;
   attribute: WirePath | null;
+  /** Never on the wire: the gRPC status that it stands for. */
+  status?: number;
 }
 
 export interface WireIdentity {

@@ -8,6 +8,7 @@ import type { Provider, ProviderSource, StartOptions } from "./Provider.ts";
 import { errorsIn, type Diagnostic } from "./Reply.ts";
 import { schemaErrors } from "./schemaErrors.ts";
 import { Scratch } from "./Scratch.ts";
+import { StartFailure } from "./StartFailure.ts";
 
 /** Shared by all managers, so that a suite of many tests asks each provider once. */
 const schemas = new WeakMap<ProviderSource, Promise<ProviderSchema>>();
@@ -60,7 +61,9 @@ export class ProviderManager {
       return provider;
     } catch (error) {
       await this.release(provider);
-      throw new UsageError(`${this.#sources.get(address)?.name} did not take its provider config: ${messageOf(error)}`);
+      throw new StartFailure(
+        `${this.#sources.get(address)?.name} did not take its provider config: ${messageOf(error)}`,
+      );
     }
   }
 

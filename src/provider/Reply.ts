@@ -7,6 +7,8 @@ export interface Diagnostic {
   detail: string;
   /** The attribute that it concerns; empty if none. */
   path: Path;
+  /** Set if the provider gave no diagnostic, but ended the call with this gRPC status. */
+  status?: number;
 }
 
 export interface Reply {

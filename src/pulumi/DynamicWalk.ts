@@ -93,6 +93,7 @@ export class DynamicWalk implements Walker {
       const { absent = false } = await deployment.apply(plan);
       const after = deployment.resource as DynamicResource;
       [this.#program, result.state] = [program, after.outputs];
+      result.updated = plan.action === "update";
       if (before && plan.action === "replace") {
         if (!plan.diff.deleteBeforeReplace && !absent && before.id === after.id) await this.#survived(after);
       } else if (before && changedInputs(before.inputs, after.inputs).length > 0) {
@@ -102,7 +103,7 @@ export class DynamicWalk implements Walker {
       if (!(error instanceof Refusal)) throw error;
       Object.assign(result, { stage: error.stage, errors: error.errors });
       // A failed create or update may have been carried out in part, so nothing can be expected of the object.
-      if (error.stage !== "validate") throw error;
+      if (error.stage !== "validate" && !this.journal.expects(error.errors)) throw error;
       return;
     }
     await this.#expectSettled("pulumi up");

@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import type { BaselineEntry, Finding, Report } from "../engine/Report.ts";
+import { verdictOf, type BaselineEntry, type Finding, type Report } from "../engine/Report.ts";
 import { formatFinding, formatUnknownCreates, indent, printable, type TextOptions } from "./formatFinding.ts";
 import { count, formatResource } from "./formatResource.ts";
 
@@ -19,6 +19,11 @@ function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? [printable([title, ...indent(lines)].join("\n"))] : [];
 }
 
+/** What was asked for and has not been checked, if anything. */
+export function formatIncomplete({ incomplete }: Report): string[] {
+  return section("Incomplete:", incomplete);
+}
+
 /** A whole report as text. The errors come last, just above the verdict, where a terminal leaves them in view. */
 export function formatReport(report: Report, options: TextOptions = {}): string {
   const { bold, green, red } = picocolors.createColors(options.color ?? false);
@@ -29,11 +34,7 @@ export function formatReport(report: Report, options: TextOptions = {}): string 
   ];
   const types = resources.map((resource) => formatResource(resource));
   const { sequences } = report;
-  const verdict = report.interrupted
-    ? red("Interrupted")
-    : report.ok
-      ? green("Passed")
-      : red(errors.length > 0 ? "Failed" : "Incomplete");
+  const verdict = (report.ok ? green : red)(verdictOf(report));
   return [
     (types.length > DETAILED_TYPES ? types.map((text) => text.split("\n", 1)[0]) : types).join("\n"),
     ...section("Not checked:", report.notChecked),
@@ -52,7 +53,7 @@ export function formatReport(report: Report, options: TextOptions = {}): string 
     ),
     ...section("Stale in the baseline, since nothing matched:", report.staleBaseline.map(formatEntry)),
     ...[...warnings, ...errors].map((finding) => formatFinding(finding, options)),
-    ...section("Incomplete:", report.incomplete),
+    ...formatIncomplete(report),
     `${bold(verdict)}: ${count(errors.length, "error")} and ${count(warnings.length, "warning")} in ${count(sequences, "sequence")} ` +
       `(${report.seconds.toFixed(1)} s, seed ${report.seed})`,
   ]

@@ -28,6 +28,8 @@ export interface Fault {
   excused?: boolean;
   /** It takes as long to show as a hang does, whatever its rule. */
   slow?: boolean;
+  /** It holds only if the real side goes on to apply the config. */
+  ifApplied?: boolean;
 }
 
 /** Thrown where core would stop the command. */

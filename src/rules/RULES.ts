@@ -5,13 +5,15 @@ export interface RuleTraits {
   explanation: string;
   /** The call did not end, so each run that shows it is slow. */
   hangs?: true;
+  /** To see it once is proof, so it is an error even if it never shows again. */
+  conclusive?: true;
   /** It can leave a create without a usable answer. */
   losesCreates?: true;
   /** It shows in one attribute for many reasons, so the kind of value that brings it on tells its faults apart. */
   byTrigger?: true;
   /** It says nothing against a provider: the user's own configuration is at fault. */
   ofConfiguration?: true;
-  /** It says that there was no object to judge, and so none to record. */
+  /** It says that there was no object to judge, which no baseline makes up for, and `--accept` leaves it out. */
   ofNothing?: true;
   /** It names objects that exist now. All of them are shown, and `--accept` leaves it out. */
   listsObjects?: true;
@@ -21,8 +23,8 @@ export interface RuleTraits {
   coreLogs?: string;
   /** The real CLI cannot show it, or can only if it has a second build. */
   cliNeeds?: "user code" | "candidate";
-  /** What shows it under the real CLI, which has no word of its own for it. */
-  cliShows?: "refusal" | "expectation" | "leftover";
+  /** What shows it under the real CLI, which has no word of its own for it. An `error` is the provider's own. */
+  cliShows?: "refusal" | "error" | "expectation" | "leftover";
 }
 
 function rule(explanation: string, traits: Partial<RuleTraits> = {}): RuleTraits {
@@ -30,7 +32,7 @@ function rule(explanation: string, traits: Partial<RuleTraits> = {}): RuleTraits
 }
 
 export const RULES = {
-  crash: rule("The provider panicked, exited or threw.", { losesCreates: true }),
+  crash: rule("The provider panicked, exited or threw.", { conclusive: true, losesCreates: true }),
   timeout: rule("A call gave no reply in time.", { hangs: true, losesCreates: true }),
   "invalid-plan": rule("A plan departs from its config.", { coreLogs: "produced an invalid plan" }),
   "inconsistent-final-plan": rule("The plan made at apply breaks a promise of the saved plan."),
@@ -41,7 +43,9 @@ export const RULES = {
   "invalid-object": rule("A read, an import or an upgrade returned what core cannot store."),
   "unknown-refused": rule("A config is refused while a value is unknown, and accepted once it is known."),
   "perpetual-diff": rule("The plan after an apply is not empty.", { byTrigger: true }),
-  "provider-error": rule("The provider fails on an object that it created itself."),
+  "provider-error": rule("The provider fails on its own object, or with an error that no config is to blame for.", {
+    cliShows: "error",
+  }),
   "import-diff": rule("An imported object does not match the config that made it."),
   "drift-missed": rule("A refresh did not notice a change behind the provider's back."),
   "destroy-incomplete": rule("An object is still there after its destroy.", { cliShows: "leftover" }),
@@ -60,7 +64,10 @@ export const RULES = {
     ofConfiguration: true,
     cliShows: "refusal",
   }),
-  expectation: rule("A value is not as the configuration expects.", { ofConfiguration: true, cliShows: "expectation" }),
+  expectation: rule("A value or an error is not as the case expects.", {
+    ofConfiguration: true,
+    cliShows: "expectation",
+  }),
   "pulumi-invalid-result": rule("A method returned what Pulumi cannot take."),
   "pulumi-missed-change": rule("diff reports no change for inputs that give other outputs."),
   "pulumi-ignored-input": rule("diff reports no change for an input that no output shows.", { severity: "warning" }),

@@ -1,5 +1,6 @@
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import { errorsIn, type Diagnostic, type Reply } from "../provider/Reply.ts";
+import { blamesProvider } from "./blamesProvider.ts";
 import type { Violation } from "./Fault.ts";
 
 const ABOUT_CONFIG = ["validate", "plan", "create", "update", "read"];
@@ -12,12 +13,15 @@ export class Refusal extends Error {
   readonly errors: Diagnostic[];
   /** It is about the config, which a provider or its backend is free to turn down. */
   readonly ofConfig: boolean;
+  /** It is the provider's own failure, whatever it was asked. */
+  readonly isInternal: boolean;
 
   constructor(stage: string, errors: Diagnostic[], ofConfig = ABOUT_CONFIG.includes(stage)) {
     super(formatDiagnostics(errors));
     this.stage = stage;
     this.errors = errors;
-    this.ofConfig = ofConfig;
+    this.isInternal = errors.some(blamesProvider);
+    this.ofConfig = ofConfig && !this.isInternal;
   }
 
   get violations(): Violation[] {

@@ -1,4 +1,7 @@
+import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
+import type { Diagnostic } from "../provider/Reply.ts";
+import { blamesProvider } from "./blamesProvider.ts";
 import { fault, Halt, type Fault } from "./Fault.ts";
 import { Refusal } from "./Refusal.ts";
 import type { Rule } from "./RULES.ts";
@@ -13,9 +16,23 @@ function origin(trace: string): string {
   return go?.slice(go.lastIndexOf("/") + 1) ?? /^\s+at (?:async )?([^\s/]+) \(/m.exec(trace)?.[1] ?? "";
 }
 
+function internalError({ stage, errors }: Refusal): Fault {
+  // The order of diagnostics changes from call to call.
+  const own = errors.filter(blamesProvider).sort((a, b) => (formatDiagnostics([a]) < formatDiagnostics([b]) ? -1 : 1));
+  const [{ summary, detail, status }] = own as [Diagnostic];
+  const how = status === undefined ? "an error that is always the provider's fault" : `gRPC status ${status}`;
+  return fault("provider-error", `${stage} failed with ${how}`, {
+    cause: stage,
+    words: status === undefined ? summary : detail,
+    detail: formatDiagnostics(own),
+    violations: own.map(({ path, summary: message }) => ({ path, message })),
+  });
+}
+
 /** The fault that an error from the lifecycle stands for. Any other error is thrown on. */
 export function faultOf(error: unknown): Fault {
   if (error instanceof Halt) return error.fault;
+  if (error instanceof Refusal && error.isInternal) return internalError(error);
   if (error instanceof Refusal) {
     const message = `${error.stage} failed on an object that the provider itself created`;
     return fault("provider-error", message, {

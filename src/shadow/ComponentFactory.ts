@@ -68,10 +68,10 @@ export class ComponentFactory {
     for (const log of this.#logs.values()) log.close();
   }
 
-  /** Where the live twins, and then the shadow walk, disagreed with the real side. Throws before `close`. */
-  errors(): ShadowError[] {
+  /** Where the live twins, and then the shadow walk if it was `walked`, disagreed with the real side. Throws before `close`. */
+  errors(walked = true): ShadowError[] {
     if (!this.#closed) throw new Error("shadow errors can be read only after close");
-    return [...this.#errors, ...[...this.#logs.values()].flatMap((log) => log.errors())];
+    return [...this.#errors, ...(walked ? [...this.#logs.values()] : []).flatMap((log) => log.errors())];
   }
 
   mutations(): Mutation[] {

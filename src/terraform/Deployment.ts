@@ -130,11 +130,11 @@ export class Deployment {
   fail(change: InstanceChange, thrown: unknown): void {
     const error =
       thrown instanceof ValueError ? new Refusal("validate", [errorDiagnostic(thrown.problem, thrown.path)]) : thrown;
-    const isRefusal = error instanceof Refusal && (error.ofConfig || this.undermined.has(change.node.address));
-    const found = !isRefusal ? faultOf(error) : this.mustApply && !this.repeating ? stackError(error) : undefined;
+    const isExpected = error instanceof Refusal && !this.repeating && this.journal.expects(error.errors);
+    const found = isExpected ? undefined : this.#faultOf(change, error);
     this.halted = true;
     // What is out of reach would only fail again.
-    this.journal.ended ||= found !== undefined || !(error as Refusal).ofConfig;
+    this.journal.ended ||= !isExpected && (found !== undefined || !(error as Refusal).ofConfig);
     if (found) this.report(change, found, { halts: true });
     else if (!this.repeating) {
       const { errors, stage } = error as Refusal;
@@ -156,6 +156,13 @@ export class Deployment {
       await components.outside(instance.subject, () => sleep(Math.min(FIRST_PAUSE_MS * 2 ** count, LONGEST_PAUSE_MS)));
       await this.next(instance);
     }
+  }
+
+  /** Undefined if the provider is free to answer so. */
+  #faultOf({ node }: InstanceChange, error: unknown): Fault | undefined {
+    if (!(error instanceof Refusal) || error.isInternal) return faultOf(error);
+    if (!error.ofConfig && !this.undermined.has(node.address)) return faultOf(error);
+    return this.mustApply && !this.repeating ? stackError(error) : undefined;
   }
 
   #side({ type, declared }: GraphNode): { kind: ComponentKind; name: string; schema: ProviderSchema } {

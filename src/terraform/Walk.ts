@@ -4,6 +4,7 @@ import { graphAt } from "../config/graphAt.ts";
 import { hasProvider } from "../config/NodeName.ts";
 import type { Journal } from "../driver/Journal.ts";
 import type { Walker } from "../driver/Walker.ts";
+import { equal } from "../values/equal.ts";
 import { groupBy } from "../values/groupBy.ts";
 import { applyPlan } from "./applyPlan.ts";
 import { checkDrift } from "./checkDrift.ts";
@@ -95,11 +96,16 @@ export class Walk implements Walker {
   /** Plans and applies. Gives the plan, unless an error stopped it. */
   async apply(graph: Graph): Promise<SavedPlan | undefined> {
     const { deployment, journal } = this;
-    const first = journal.results.length;
-    const plan = (this.plan = await planGraph(deployment, graph));
-    if (!deployment.halted) {
-      [this.#applied, this.#started] = [undefined, graph.length > 0 ? plan : undefined];
-      await applyPlan(deployment, plan);
+    const [first, firstFault] = [journal.results.length, journal.faults.length];
+    let plan: SavedPlan | undefined;
+    try {
+      plan = this.plan = await planGraph(deployment, graph);
+      if (!deployment.halted) {
+        [this.#applied, this.#started] = [undefined, graph.length > 0 ? plan : undefined];
+        await applyPlan(deployment, plan);
+      }
+    } finally {
+      this.#account(plan, firstFault);
     }
     prune(deployment.state);
     if (!deployment.halted) return plan;
@@ -124,6 +130,18 @@ export class Walk implements Walker {
     };
     for (const { change, diff, doubtful } of await testApplied(deployment, plan))
       if (!doubtful) deployment.report(change, diff);
+  }
+
+  /** Notes the updates of a plan that were made, and withdraws the faults that waited for an apply that was not. */
+  #account(plan: SavedPlan | undefined, firstFault: number): void {
+    const { faults } = this.journal;
+    const made = plan?.changes.filter(({ result }) => result && result.state !== null) ?? [];
+    // An update for a value that was unknown may have come to nothing.
+    for (const { plan: own, result } of made)
+      if (own?.action === "update") result!.updated = !equal(own.prior, result!.state);
+    const addresses = new Set(made.map(({ address }) => address));
+    for (const found of faults.splice(firstFault))
+      if (!found.ifApplied || addresses.has(found.address)) faults.push(found);
   }
 
   /** Tests what has been applied. If a plan is not empty, it applies again to say whether that settles it. */

@@ -1,19 +1,37 @@
-import { fault } from "../rules/Fault.ts";
-import { planChanges } from "../rules/planChanges.ts";
+import type { Node } from "../config/Configuration.ts";
+import { fault, type Action, type Fault } from "../rules/Fault.ts";
+import { importChanges } from "../rules/importChanges.ts";
 import { Refusal } from "../rules/Refusal.ts";
 import { copy } from "../values/copy.ts";
 import { formatValue } from "../values/formatValue.ts";
-import type { Input } from "../values/Input.ts";
-import { attributePath } from "../values/Path.ts";
+import type { Input, InputObject } from "../values/Input.ts";
 import { primitiveText } from "../values/primitiveText.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { unwrap, type Value, type ValueObject } from "../values/Value.ts";
 import type { Deployment } from "./Deployment.ts";
+import type { Observer } from "./DeploymentSetting.ts";
 import { Instance } from "./Instance.ts";
 import type { InstanceChange } from "./InstanceChange.ts";
-import { aside } from "./Subject.ts";
+import { aside, type Subject } from "./Subject.ts";
 import type { Snapshot, TypeHooks } from "./TypeHooks.ts";
 import { validateChange } from "./validateChange.ts";
+
+/** The gRPC status of a provider that has no import at all. */
+const UNIMPLEMENTED = 12;
+
+/** An import that the real side has made. */
+export interface Import {
+  id: string;
+  config: InputObject;
+  /** The type's `importIgnore`, and the node's `ignoreChanges`. */
+  ignored: { paths: string[]; changes: Node["ignoreChanges"] };
+  /** What its plan would do, but for what is ignored. */
+  action: Action;
+}
+
+interface ImportObserver extends Observer {
+  imported?(provider: string, subject: Subject, made: Import): Promise<Fault[]>;
+}
 
 function idText(value: Value): string {
   return primitiveText(value) ?? (unwrap(value) === null ? "" : formatValue(value));
@@ -42,6 +60,8 @@ export async function checkImport(deployment: Deployment, change: InstanceChange
   if (!config || setting.only) return;
   // The object's own ID need not be what its import takes.
   const guessed = given === undefined && hooks.importId === undefined;
+  // Only a comparison with the release could make a fault of a guess, and that is made before the handover.
+  if (guessed && deployment.handedOver) return;
   const id =
     given === undefined
       ? await setting.components.outside(subject, () => importIdOf(hooks, { config, state: value as ValueObject }))
@@ -51,17 +71,20 @@ export async function checkImport(deployment: Deployment, change: InstanceChange
     await instance.import(id);
     plan = await instance.plan(config);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Refusal) || deployment.journal.expects(error.errors)) throw error;
+    if (error.isInternal && error.errors[0]?.status !== UNIMPLEMENTED) throw error;
     const note = "Import was not checked: the object's own id does not import it. Give importId if it has another.";
     const rest = { cause: "import failed", detail: error.message };
     if (guessed) setting.counts(subject.type).notes.push(note);
     else deployment.report(change, fault("import-diff", "The object could not be imported and planned", rest));
     return;
   }
-  // No import can know how long its user wants to wait.
-  const ignored = [...(hooks.importIgnore ?? []), "timeouts"];
-  const violations = planChanges(subject.block, plan).filter(
-    ({ path }) => !ignored.some((prefix) => `${attributePath(path)}.`.startsWith(`${prefix}.`)),
+  const ignored = { paths: hooks.importIgnore ?? [], changes: ignoredChanges };
+  const violations = importChanges(subject.block, plan, ignored.paths);
+  const action = violations.length > 0 ? plan.action : "no-op";
+  const made: Import = { id, config: change.input as InputObject, ignored, action };
+  await deployment.observe(change, (observer: ImportObserver, provider) =>
+    observer.imported?.(provider, subject, made),
   );
   if (violations.length === 0) return;
   const message = `The plan after ${guessed ? "an import by the object's own id" : "import"} is not empty: it would ${plan.action} the object`;

@@ -23,7 +23,7 @@ export async function withUnknowns<T>(
   try {
     return await act(planned);
   } catch (error) {
-    if (!(error instanceof Refusal && error.ofConfig) || !known || planned === known) throw error;
+    if (!(error instanceof Refusal && (error.ofConfig || error.isInternal)) || !known || planned === known) throw error;
     await act(known);
     const { stage: cause, violations, errors, message: detail } = error;
     const message = `A config that is accepted when known is refused at ${cause} while a value is unknown`;

@@ -1,8 +1,9 @@
 import { test, type TestContext } from "vitest";
-import type { Report } from "../engine/Report.ts";
+import { verdictOf, type Report } from "../engine/Report.ts";
 import { formatFinding, type TextOptions } from "../report/formatFinding.ts";
-import { formatEntry } from "../report/formatReport.ts";
+import { formatEntry, formatIncomplete } from "../report/formatReport.ts";
 import { formatResource } from "../report/formatResource.ts";
+import { RULES } from "../rules/RULES.ts";
 
 export interface TestOptions {
   /** Seconds for each test. Default: no limit, since every call to the provider has one. */
@@ -55,8 +56,9 @@ export function reportTest(
     const errors = report.findings
       .filter(({ severity }) => severity === "error")
       .map((finding) => formatFinding(finding, { rerun }));
-    const error = new Error(`\n${errors.join("\n\n") || "The check was interrupted."}\n`);
-    error.name = "Findings";
+    const rest = report.interrupted ? ["The check was interrupted."] : formatIncomplete(report);
+    const error = new Error(`\n${[...errors, ...rest].join("\n\n")}\n`);
+    error.name = errors.length > 0 ? "Findings" : verdictOf(report);
     error.stack = `${error.name}: ${error.message}${site}`;
     throw error;
   });
@@ -74,8 +76,10 @@ async function annotate(context: TestContext, report: Report): Promise<void> {
     .filter(({ severity }) => severity === "warning")
     .map((finding) => formatFinding(finding));
   const ofRelease = report.releaseFindings.filter(({ severity }) => severity === "error");
+  for (const finding of ofRelease) if (RULES[finding.rule].listsObjects) console.warn(formatFinding(finding));
   for (const text of [...stale, ...warnings]) await context.annotate(text, "warning");
   for (const finding of ofRelease)
     await context.annotate(`A fault of the released side:\n${formatFinding(finding)}`, "notice");
+  for (const line of report.notChecked) await context.annotate(`Not checked: ${line}`, "notice");
   for (const resource of report.resources) await context.annotate(formatResource(resource), "coverage");
 }

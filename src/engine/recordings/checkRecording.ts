@@ -66,9 +66,10 @@ export async function checkRecording(
   if (wholeProvider) findings.unshift(...schemaFindings("provider", file.providerSchema, schema));
   const [tally, notChecked] = [
     new Tally(types),
-    ["Refresh, apply and handover: a recording has no backend to run them on."],
+    ["Refresh, import, apply and handover: a recording has no backend to run them on."],
   ];
   try {
+    if (types.some(isDataSource)) notChecked.push("Data sources, but for their schemas: a recording holds no reads.");
     for (const type of types.filter((one) => schemaOf(schema, one) && !isDataSource(one))) {
       const recorded = file.types[type]!;
       // Smallest first, so that each finding has the smallest recorded config that shows it.
@@ -88,8 +89,10 @@ export async function checkRecording(
       tally.of(type).masked = listed("masked");
       if (listed("hidden").length > 0)
         notChecked.push(`${type}: the recording has stand-ins for ${listed("hidden").join(", ")}.`);
-      if (recorded.objects.length === 0)
+      if (recorded.objects.length === 0) {
         findings.push(plainFinding("never-created", type, "The recording has no object of this type"));
+        tally.miss(type, "The recording has no object to check.");
+      }
     }
   } finally {
     await testbed.workers.close();

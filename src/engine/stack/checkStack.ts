@@ -1,4 +1,3 @@
-import type { Case } from "../../config/Case.ts";
 import type { Configuration } from "../../config/Configuration.ts";
 import type { GraphNode } from "../../config/Graph.ts";
 import { graphsOf } from "../../config/graphsOf.ts";
@@ -46,18 +45,11 @@ export async function checkStack(options: StackOptions): Promise<Report> {
   return { ...report, dryRun: options.dryRun };
 }
 
-async function runWritten(loop: CaseLoop, { harness, options }: TerraformTestbed, written: Case): Promise<void> {
-  let stopped = false;
-  await loop.run(
-    { next: async () => written, shrink: simplerCases },
-    {
-      runs: 1,
-      isFinal: ({ rule }) => Boolean(options.dryRun || RULES[rule].ofConfiguration),
-      onResult: (result) => ({ stopped } = result),
-    },
+function runWritten(loop: CaseLoop, { options }: TerraformTestbed, stack: NamedCase): Promise<void> {
+  return loop.run(
+    { next: async () => stack.sequence, shrink: simplerCases },
+    { runs: 1, given: [stack], isFinal: ({ rule }) => Boolean(options.dryRun || RULES[rule].ofConfiguration) },
   );
-  if (stopped && harness.limits.stopped === "applies")
-    throw new UsageError("the limit on applies is too low for the stack, which takes two for each instance");
 }
 
 async function generatedOver(
@@ -92,10 +84,10 @@ async function runStack(
   const tally = new Tally([...byType.keys()]);
   const loop = new CaseLoop(testbed, tally, first, performance.now() + timeBudget * 1000);
   const notChecked = dryRun ? ["Everything after the plan, expectations included: this was a dry run."] : [];
-  await (options.cases ? loop.runCases(cases, runs || 1) : runWritten(loop, testbed, written));
+  await (options.cases ? loop.runCases(cases, runs || 1) : runWritten(loop, testbed, stack!));
   const fails = loop.errorsOfGiven().some(({ halts }) => halts);
   if (runs > 0 && !options.cases) {
-    if (fails) notChecked.push("Generated sequences: the stack as written fails.");
+    if (fails) tally.miss(first, "No sequence was generated, since the stack as written fails.");
     else await loop.run(await generatedOver(testbed, written.configuration, seed), { runs });
   }
 

@@ -1,5 +1,5 @@
 import type { Case, Changes } from "../../config/Case.ts";
-import { stackCaseShape } from "../../config/caseShapes.ts";
+import { stackStepShape } from "../../config/caseShapes.ts";
 import { configurationAt } from "../../config/configurationAt.ts";
 import { loadStack } from "../../config/loadStack.ts";
 import type { Registry } from "../../config/manifests/Registry.ts";
@@ -64,10 +64,10 @@ export async function withStack<T>(options: StackSetup, work: (stack: Stack) => 
     let [counted, ended] = [configuration, false];
     let last: Promise<unknown> = Promise.resolve();
     const changesOf = (step: StackStep = {}): Changes => {
-      const [changes] = checkShape(stackCaseShape, toInput({ format: 1, steps: [step] }), "step").steps;
+      const changes = checkShape(stackStepShape, toInput(step), "step");
       const sequence: Case = { format: 2, configuration, steps: [{ op: "apply", ...changes }] };
       checkCase({ name: "step", sequence }, testbed);
-      return changes as Changes;
+      return changes;
     };
     // Commands take turns, and teardown waits for them, even if the caller does not.
     const queue = async (command: WalkCommand<Walk>): Promise<Finding[]> => {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Finding, Report } from "../../engine/Report.ts";
+import { verdictOf, type Finding, type Report } from "../../engine/Report.ts";
 import { printable, type TextOptions } from "../formatFinding.ts";
 import { formatEntry } from "../formatReport.ts";
 import { count } from "../formatResource.ts";
@@ -31,7 +31,7 @@ function list(lines: string[]): Content[] {
 export function formatHtml(report: Report, { rerun }: Pick<TextOptions, "rerun"> = {}): string {
   const { findings, resources, providers } = report;
   const errors = findings.filter(({ severity }) => severity === "error").length;
-  const verdict = report.interrupted ? "Interrupted" : report.ok ? "Passed" : "Failed";
+  const verdict = verdictOf(report);
   const tally = `${count(errors, "error")} and ${count(findings.length - errors, "warning")}`;
   const names = providers.map(({ name, role }) => (role === "candidate" ? `candidate ${name}` : name));
   const subject = printable(names.join(", ") || (resources[0]?.type ?? ""));
@@ -58,6 +58,7 @@ export function formatHtml(report: Report, { rerun }: Pick<TextOptions, "rerun">
   );
   const legend = `How often each attribute was set, changed, unset and left unknown at plan${report.validateOnly ? ", in validation" : ""}. A blank cell does not apply.`;
   const sections = [
+    section("Incomplete", list(report.incomplete), "This was asked for, and has not been checked."),
     section("Findings", findings.length > 0 ? cards(findings, Math.min(OPEN, errors || OPEN)) : [markup`<p>None.</p>`]),
     section("Faults of the released side", cards(report.releaseFindings), "These do not count against the candidate."),
     section("Accepted in the baseline", cards(report.baselined)),

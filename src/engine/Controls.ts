@@ -1,0 +1,93 @@
+import type { Case } from "../config/Case.ts";
+import type { InstanceResult } from "../driver/Journal.ts";
+import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
+import { cached } from "../values/cached.ts";
+import type { RunResult } from "./RunResult.ts";
+import { oneLine, type Tally } from "./Tally.ts";
+
+/** After this many sequences in a row that went wrong, the backend is in doubt. */
+const STREAK = 8;
+/** How many refused updates of a type are tried as creates. */
+const UPDATES = 4;
+
+/** True if the provider or its backend turned down a valid config, which had been sent to it. */
+function isRefused({ stage }: InstanceResult): boolean {
+  return stage !== undefined && stage !== "validate" && stage !== "safety";
+}
+
+function oneStep(sequence: Case, step: number): Case {
+  return { ...sequence, steps: sequence.steps.slice(step, step + 1) };
+}
+
+/**
+ * Tells generated configs that are rightly refused from a backend or an update that does not work. No wording of an error
+ * can, so it runs a case whose outcome is known if all is well. These runs teach the generator nothing.
+ */
+export class Controls {
+  readonly #run: (sequence: Case) => Promise<RunResult>;
+  /** The first and the latest first step that worked. */
+  #worked?: [Case, Case];
+  #streak = 0;
+  /** By node. */
+  readonly #updates = new Map<string, { made: boolean; refused: { alone: Case; errors: string }[] }>();
+
+  constructor(run: (sequence: Case) => Promise<RunResult>) {
+    this.#run = run;
+  }
+
+  /** True if enough has gone wrong to ask `outage` before the run goes on. */
+  get isDue(): boolean {
+    return this.#streak >= STREAK;
+  }
+
+  observe({ sequence, results, sightings, leaked, stopped }: RunResult): void {
+    if (stopped) return;
+    const errors = sightings.filter(({ severity }) => severity === "error");
+    const first = results.filter(({ step }) => step === 0);
+    const worked = first.some(({ state }) => state !== null) && !first.some(({ stage }) => stage);
+    if (worked && !leaked && errors.every(({ step }) => step > 0 && step < sequence.steps.length)) {
+      const control = oneStep(sequence, 0);
+      [this.#worked, this.#streak] = [[this.#worked?.[0] ?? control, control], 0];
+    }
+    if (results.some(isRefused) || errors.some(({ halts }) => halts)) this.#streak++;
+    for (const { node, step, stage, updated, errors: diagnostics } of results) {
+      if (!updated && stage !== "update") continue;
+      const own = cached(this.#updates, node, () => ({ made: false, refused: [] }));
+      own.made ||= !stage;
+      if (stage && sequence.steps[step]?.op === "apply" && !sequence.steps[step].expectError)
+        own.refused.push({ alone: oneStep(sequence, step), errors: formatDiagnostics(diagnostics) });
+      // The generator learns, so its first and its latest tries are the likeliest to be valid.
+      if (own.refused.length > UPDATES) own.refused.splice(UPDATES / 2, 1);
+    }
+  }
+
+  /** If the latest sequences went wrong and what worked before is now refused too, says so. */
+  async outage(): Promise<string | undefined> {
+    if (this.#streak === 0 || !this.#worked) return undefined;
+    const [first, latest] = this.#worked;
+    let refusal: InstanceResult | undefined;
+    this.#streak = 0;
+    for (const control of [latest, first, first]) {
+      refusal = (await this.#run(control)).results.find(isRefused);
+      if (!refusal) return undefined;
+    }
+    return `a config that worked before is now refused, as if the backend were gone: ${oneLine(formatDiagnostics(refusal!.errors))}`;
+  }
+
+  /** Says of each type whose every update was refused whether that was down to the configs. */
+  async judgeUpdates(tally: Tally, loop: string): Promise<void> {
+    const types = new Set([...this.#updates].flatMap(([node, { made }]) => (made ? [tally.typeOf(node, loop)] : [])));
+    for (const [node, { refused }] of this.#updates) {
+      const type = tally.typeOf(node, loop);
+      if (types.has(type) || refused.length === 0) continue;
+      let proof: string | undefined;
+      for (const { alone, errors } of refused) {
+        const { results, stopped } = await this.#run(alone);
+        if (stopped || results.some((one) => one.node === node && one.state !== null)) proof = errors;
+        if (proof !== undefined) break;
+      }
+      if (proof === undefined) tally.note(type, "No update was checked: each was to a config that is refused anyway.");
+      else tally.miss(type, `Every update was refused, so none has been checked: ${oneLine(proof)}`);
+    }
+  }
+}
