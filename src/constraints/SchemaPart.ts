@@ -12,6 +12,8 @@ export interface TypeContext {
   seed: number;
   /** Configs are applied to something that holds objects which are not ours. */
   backend: boolean;
+  /** The path of the attribute that names an object of the type, if one seems to. */
+  name?: string;
   validateOnly: boolean;
   /** A large size has proved slow or fatal, so sizes stay small. */
   frugal: boolean;

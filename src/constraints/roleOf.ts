@@ -44,6 +44,11 @@ const PASSING = new Set(["url", "host", "region", "account", "integer", "boolean
 
 const roles = new WeakMap<SchemaPart, Role>();
 
+/** True if a number under this name says how much or how long. */
+export function isAmount(name: string): boolean {
+  return (SIZE.test(name) || /(^|_)(timeout|duration|interval|seconds|ms)$/.test(name)) && !NAMING.test(name);
+}
+
 function singular(name: string): string {
   return name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 }
@@ -87,7 +92,11 @@ export function roleOf(part: SchemaPart): Role {
   const naming = NAMING.test(name);
   const isText = part.kind === "string";
   const strays =
-    KEEPS_OBJECT.test(name) || STEERS_REQUEST.test(name) || (named?.id === "file" && URL_PATH.test(description));
+    // A create that is given up on may go through all the same.
+    part.chain[0]?.name === "timeouts" ||
+    KEEPS_OBJECT.test(name) ||
+    STEERS_REQUEST.test(name) ||
+    (named?.id === "file" && URL_PATH.test(description));
   role = {
     named,
     formats: [...new Set([...(named ? [named] : []), ...(isText ? describedFormats(description, naming) : [])])],

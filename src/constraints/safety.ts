@@ -10,7 +10,7 @@ const NAMES_HOST = new RegExp(`://(?!${CLOSED.replaceAll(".", "\\.")}(/|$))`);
 const NAMES_ADDRESS = /(?<![\d.])(?!127\.)\d{1,3}(\.\d{1,3}){3}(?![\d.])/;
 
 /** Numbers cannot carry a prefix, so numeric IDs come from a range that counters do not reach. */
-const UNUSED_IDS = [2_147_480_001, 2_147_480_002];
+export const UNUSED_IDS = [2_147_480_001, 2_147_480_002];
 
 /** True unless free text here is known to name no object. */
 function mayName(part: SchemaPart): boolean {
@@ -83,7 +83,9 @@ function isFromExample(part: SchemaPart, text: string): boolean {
 /** True if generated configs always set the part: left out, it could stand for a default object or port. */
 export function isRequired(part: SchemaPart): boolean {
   if (part.required || part.context.validateOnly || part.fixed === null) return part.required;
+  const { backend, name } = part.context;
+  if (backend && part.isField && `${name}.`.startsWith(`${part.path}.`)) return true;
   if (part.kind !== "string" && part.kind !== "number") return false;
   if (part.name.endsWith("port")) return roleOf(part).paired;
-  return part.context.backend && part.path === "name" && !part.traits.computed;
+  return backend && part.path === "name" && !part.traits.computed;
 }

@@ -27,7 +27,7 @@ export class RealSide {
   readonly #testbed: Testbed;
   readonly #worker: Worker;
   readonly #interceptors: Interceptor[];
-  readonly #makers = new Map<string, Maker>();
+  readonly #makers = new Map<string, Maker & { setup: ProviderSetup }>();
   readonly #provisioners: OwnProvisioner[] = [];
   /** No limit refuses what gets rid of objects. */
   #releasing = false;
@@ -69,8 +69,9 @@ export class RealSide {
   readonly shownErrors = (errors: Diagnostic[]): Diagnostic[] =>
     errors.map((error) => ({ ...error, summary: this.shown(error.summary), detail: this.shown(error.detail) }));
 
-  maker(name: string, role: "real" | "shadow"): Maker {
-    const key = `${role} ${name}`;
+  /** Calls with a `purpose` have a process of their own, which may crash or learn things with no effect on the walk. */
+  maker(name: string, role: "real" | "shadow", purpose = ""): Maker & { setup: ProviderSetup } {
+    const key = `${role} ${name} ${purpose}`;
     return cached(this.#makers, key, () => {
       const setup = this.#testbed.providers.get(name)?.[role] as ProviderSetup;
       const process = this.#worker.process(key, setup);

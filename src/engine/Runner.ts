@@ -1,10 +1,10 @@
 import type { Case, Step } from "../config/Case.ts";
 import { noCounts } from "../driver/Walker.ts";
-import { isCostly, withoutCost } from "../generate/costly.ts";
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import { SharedWorkers } from "../runtime/SharedWorkers.ts";
 import type { Worker } from "../runtime/Worker.ts";
 import { cached } from "../values/cached.ts";
+import { equal } from "../values/equal.ts";
 import { plainFinding } from "./Report.ts";
 import { runCase } from "./runCase.ts";
 import { notRun, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
@@ -46,8 +46,9 @@ export class Runner {
   async run(sequence: Case, mode: RunMode): Promise<RunResult> {
     const result = await this.#run(sequence, mode);
     const hang = result.sightings.find(({ slow }) => slow);
-    if (!hang || !this.#testbed.driver.asksForTime || !isCostly(sequence)) return this.#acrossHandover(result, mode);
-    const again = await this.#run(withoutCost(sequence), { ...mode, impatient: false });
+    const cheap = hang && this.#testbed.driver.withoutCost?.(sequence);
+    if (!cheap || equal(cheap.steps, sequence.steps)) return this.#acrossHandover(result, mode);
+    const again = await this.#run(cheap, { ...mode, impatient: false });
     if (again.sightings.some(({ slow }) => slow)) return again;
     const { notes } = cached(result.counts, hang.resource, noCounts);
     notes.push("Some configs asked for more time or memory than a check gives. They were ended, and are no fault.");

@@ -48,8 +48,8 @@ export interface Driver<W extends Walker = Walker> extends Keeper {
   secure(sequence: Case, prefix: string, secrets: Secrets): Interceptor[];
   /** True if the case names objects that another one might name too. */
   collides(sequence: Case): boolean;
-  /** A large value in a step may rightly make a call slow, so a hang is tried again with small ones. */
-  asksForTime?: boolean;
+  /** A large value in a step may rightly make a call slow, so a hang is tried again with this: the case with small ones. */
+  withoutCost?(sequence: Case): Case;
   /** Every run has fresh instances of the provider. */
   alwaysFresh?: boolean;
   /** In place of `toFinding` and `mutationFaults`. */

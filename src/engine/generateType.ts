@@ -7,6 +7,7 @@ import { referringTo } from "../config/withParents.ts";
 import { isArbitrary } from "../constraints/UserArbitrary.ts";
 import type { Hints } from "../generate/Generator.ts";
 import type { Diagnostic } from "../provider/Reply.ts";
+import { SAFETY } from "../terraform/admit.ts";
 import { leavesOf, markerOf, toInput, type InputObject } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";
 import { schemaOf } from "../values/Schema.ts";
@@ -19,6 +20,9 @@ import type { Prepared } from "./prepare.ts";
 import type { Finding } from "./Report.ts";
 import type { Tally } from "./Tally.ts";
 import { UNDER_TEST } from "./Testbed.ts";
+
+const WAYS_OUT =
+  "Use --disposable if the backend is a throwaway, give it a parent of its own with --fixture, or leave the type out.";
 
 /** One provider under test, with all that its types' loops need. */
 export interface Check extends Omit<Generation, "onValidated" | "hints"> {
@@ -50,6 +54,21 @@ export async function generateType(check: Check, loop: CaseLoop, type: string, t
   const sourceOf = await generatedSources({ ...check, hints, onValidated }, configuration);
   const { block } = schemaOf(testbed.providers.get(UNDER_TEST)!.real.schema, type)!;
   const runs = options.runs ?? defaultRuns(types, options.validateOnly ?? false, block);
-  await loop.run(sourceOf(focus, type), { runs, validated: true, impatient: true });
-  return neverCreated(report, testbed, `Give an example config in types["${type}"].examples`);
+  const source = sourceOf(focus, type);
+  let [doubt, hasSent]: [string | undefined, boolean] = [undefined, false];
+  await loop.run(
+    { ...source, next: async () => (doubt === undefined ? source.next() : undefined) },
+    {
+      runs,
+      validated: true,
+      impatient: true,
+      onResult({ results }) {
+        hasSent ||= results.some(({ stage, state }) => stage === "create" || state !== null);
+        if (!hasSent) doubt ??= results.find(({ stage }) => stage === SAFETY)?.errors[0]?.summary;
+      },
+    },
+  );
+  if (doubt === undefined) return neverCreated(report, testbed, `Give an example config in types["${type}"].examples`);
+  tally.miss(type, `Skipped. ${doubt}. ${WAYS_OUT}`);
+  return [];
 }

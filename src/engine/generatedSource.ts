@@ -64,6 +64,7 @@ export async function generatedSources(
   const { testbed, seed, hints, parents, onValidated, recording } = generation;
   const { harness, driver, providers, workers, optionsFor } = testbed;
   const { validateOnly = false } = testbed.options;
+  driver.guard.watch(configuration);
   const graph = linkGraph(configuration);
   const served = graph
     .filter(hasProvider)

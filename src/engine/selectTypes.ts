@@ -16,14 +16,23 @@ function matcher(glob: string): (name: string) => boolean {
   return (name) => isMatch(name);
 }
 
-/** The names that match any of the globs. A glob that matches nothing is an error. */
+/**
+ * The names that match any of the globs, less those that match one that starts with `!`. With no other kind, every name
+ * is meant. A glob that matches nothing is an error.
+ */
 export function selectTypes(names: string[], globs: readonly string[]): string[] {
-  const selected = new Set<string>();
-  for (const glob of globs) {
+  const [selected, excluded] = [new Set<string>(), new Set<string>()];
+  for (const given of globs) {
+    const glob = given.replace(/^!/, "");
     const matches = names.includes(glob) ? [glob] : glob ? names.filter(matcher(glob)) : [];
     if (matches.length === 0)
       throw new UsageError(`no resource type matches "${glob}"; there are: ${listTypes(names, glob)}`);
-    for (const name of matches) selected.add(name);
+    for (const name of matches) (glob === given ? selected : excluded).add(name);
   }
-  return names.filter((name) => selected.has(name));
+  return names.filter((name) => (selected.has(name) || !namesTypes(globs)) && !excluded.has(name));
+}
+
+/** True unless the globs only leave types out. */
+export function namesTypes(globs: readonly string[] = []): boolean {
+  return globs.some((glob) => !glob.startsWith("!"));
 }

@@ -6,11 +6,14 @@ import { placeOf } from "../config/placeOf.ts";
 import { expandUnique, UNIQUE } from "../config/unique.ts";
 import type { WalkSetting } from "../driver/Walker.ts";
 import { Gate } from "../gate/Gate.ts";
-import type { DeploymentSetting, Observation, Observer } from "../terraform/DeploymentSetting.ts";
+import { withoutCost } from "../generate/costly.ts";
+import type { Admission, DeploymentSetting, Observation, Observer } from "../terraform/DeploymentSetting.ts";
 import { aside, type Subject } from "../terraform/Subject.ts";
 import { terraformKeeper } from "../terraform/terraformKeeper.ts";
 import { Walk } from "../terraform/Walk.ts";
 import type { Block } from "../values/Schema.ts";
+import type { TypeOptions } from "./CheckOptions.ts";
+import { Guard } from "./Guard.ts";
 import { mayCollide } from "./mayCollide.ts";
 import { providerChooser } from "./providerOf.ts";
 import type { RealSide } from "./RealSide.ts";
@@ -19,19 +22,27 @@ import { shownBlocks } from "./shownBlocks.ts";
 import type { Driver, NodeFacts, Sides } from "./Testbed.ts";
 
 /** All of a walk's setting that is the same for every run. */
-export type TerraformOptions = Omit<DeploymentSetting, keyof WalkSetting | "observer" | "providerOf"> & {
+export type TerraformOptions = Omit<
+  DeploymentSetting,
+  keyof WalkSetting | "observer" | "providerOf" | "admit" | "hooks"
+> & {
+  hooks(type: string): TypeOptions;
+  /** Objects that may be somebody else's are generated too. */
+  disposable?: boolean;
   /** Takes each state of the real side, while a recording is made. */
   record?: (observation: Observation, real: RealSide) => Promise<void>;
 };
 
-export type TerraformDriver = Driver<Walk> & Pick<DeploymentSetting, "providerOf">;
+export type TerraformDriver = Driver<Walk> & Pick<DeploymentSetting, "providerOf"> & { guard: Guard };
 
 /** Runs cases as Terraform's core would. */
 export function terraformDriver(
   providers: Map<string, Sides>,
-  { record, ...options }: TerraformOptions,
+  { record, disposable, ...options }: TerraformOptions,
 ): TerraformDriver {
   const providerOf = providerChooser(providers);
+  const guard = new Guard(options, disposable);
+  const hasBackend = [...providers.values()].some(({ real, shadow }) => real.backend || shadow?.backend);
   const isGated = [...providers.values()].some(candidateOf);
   const shown = new WeakMap<Configuration, { nodes: Map<string, Node>; blocks: Map<string, Block> }>();
   const observerOf = (real: RealSide): Observer | undefined => {
@@ -68,15 +79,27 @@ export function terraformDriver(
     ...terraformKeeper,
     providerOf,
     facts,
-    asksForTime: true,
-    walker: (sequence, setting, real, original) =>
-      new Walk(sequence, { ...options, ...setting, providerOf, observer: observerOf(real) }, original),
+    guard,
+    withoutCost: (sequence) =>
+      withoutCost(sequence, (address) => {
+        const { type, provider = "?" } = facts(sequence, address);
+        const backend = providers.get(provider)?.real.backend ?? false;
+        return { backend, pinned: Object.keys((backend && options.hooks(type).values) || {}) };
+      }),
+    walker(sequence, setting, real, original) {
+      const admit = (admission: Admission): Promise<string | undefined> => guard.admit(admission, sequence, real);
+      const own = { providerOf, observer: observerOf(real), admit: hasBackend ? admit : undefined };
+      return new Walk(sequence, { ...options, ...setting, ...own }, original);
+    },
     secure(sequence, prefix, secrets) {
       for (const [address, input] of stepInputs(sequence))
         secrets.allowGenerated(facts(sequence, address).block as Block, expandUnique(input, prefix));
       return [];
     },
     collides: ({ configuration, steps }) =>
+      Object.keys(configuration).some(
+        (address) => !options.parents?.configuration[address] && guard.isContended(nameOf(address).type),
+      ) ||
       steps.some((step) => {
         if (step.op === "import") return step.id !== undefined && !JSON.stringify(step.id).includes(UNIQUE);
         return step.op === "apply" && mayCollide(graphAt(configuration, step), { providerOf, ...options });

@@ -14,7 +14,7 @@ export interface TerraformTestbed extends Testbed<Walk, TerraformDriver> {
 
 /** The options of a check or a stack that say how its cases are run. */
 export type TestbedOptions = Testbed["options"] &
-  Pick<CheckOptions, "types" | "rereads"> & { provisioners?: Record<string, ProvisionerSource> };
+  Pick<CheckOptions, "types" | "rereads" | "disposable"> & { provisioners?: Record<string, ProvisionerSource> };
 
 export function terraformTestbed(
   harness: Harness,
@@ -22,10 +22,10 @@ export function terraformTestbed(
   options: TestbedOptions,
   own: Pick<TerraformOptions, "mustApply" | "parents" | "record">,
 ): TerraformTestbed {
-  const { types, rereads, validateOnly, dryRun } = options;
+  const { types, rereads, validateOnly, dryRun, disposable } = options;
   const optionsFor = typeOptions(types, providers, harness.secrets);
   const only = validateOnly ? "validate" : dryRun ? "plan" : undefined;
-  const driver = terraformDriver(providers, { ...own, hooks: optionsFor, rereads, only });
+  const driver = terraformDriver(providers, { ...own, hooks: optionsFor, rereads, only, disposable });
   const provisioners = new Map(Object.entries({ "local-exec": localExec(), ...options.provisioners }));
   const testbed = { ...testbedOf(harness, driver, providers, options), optionsFor, provisioners };
   // A recording takes each state once, and parents are repaired while no worker is busy.

@@ -14,6 +14,7 @@ import { variationsOf } from "./variationsOf.ts";
 const MAX_ACCEPTED = 1000;
 const MAX_REJECTIONS = 100;
 const MAX_BLIND = 50;
+const NAME_WARNING = ", with {{unique}} in it; a literal name needs --disposable, since its object is destroyed";
 
 type CountedRejection = NonNullable<Coverage["rejection"]> & { count: number };
 
@@ -93,11 +94,13 @@ export class Repairer {
     // An error that merely has the word "id" in it is no reason to tell the user to set that attribute.
     const path = blamed && !roleOf(blamed).reserved ? blamed.path : "";
     const key = path || text.replace(/".*?"|\d+/g, "").slice(0, 40);
+    // A fixed name is that of an object which may exist.
+    const isName = this.#root.context.backend && path === this.#root.context.name;
     const hint = path ? `values: { ${JSON.stringify(path)}: <a valid value> }` : "examples: [<a valid config>]";
     const rejection = this.#rejections.get(key) ?? {
       message: text,
       path,
-      override: `types: { ${JSON.stringify(this.#options.type)}: { ${hint} } }`,
+      override: `types: { ${JSON.stringify(this.#options.type)}: { ${hint} } }${isName ? NAME_WARNING : ""}`,
       count: 0,
     };
     rejection.count++;

@@ -4,6 +4,7 @@ import { resourceConfigs, type ResourceCase, type ResourceStep } from "../config
 import { isCostlyValue } from "../constraints/cheaper.ts";
 import { Memory } from "../constraints/Facts.ts";
 import { noteApplied, noteFailed, noteState } from "../constraints/learnFromRun.ts";
+import { ownName } from "../constraints/ownership/ownName.ts";
 import { filledIn, known } from "../constraints/places.ts";
 import { roleOf } from "../constraints/roleOf.ts";
 import { sampler, type Sampler } from "../constraints/sampler.ts";
@@ -11,6 +12,7 @@ import { SchemaPart } from "../constraints/SchemaPart.ts";
 import { allKnown } from "../values/allKnown.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
+import { attributePath } from "../values/Path.ts";
 import { isDataSource } from "../values/Schema.ts";
 import { applyHints } from "./applyHints.ts";
 import { Avoided } from "./Avoided.ts";
@@ -63,6 +65,7 @@ class LearningGenerator implements Generator {
     this.#root = new SchemaPart(block, {
       seed,
       backend: options.backend && !validateOnly,
+      name: attributePath(ownName(type, block) ?? []) || undefined,
       validateOnly,
       frugal: false,
     });

@@ -4,10 +4,12 @@ import { expressionsIn } from "../config/Expression.ts";
 import { nameOf } from "../config/NodeName.ts";
 import { mapResourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
 import { focusCase, toCase } from "../config/storedCase.ts";
+import { SAFETY } from "../terraform/admit.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
 import { holdsSecret } from "../values/sensitive.ts";
 import type { CaseSource } from "./CaseSource.ts";
+import { withoutCost } from "./costly.ts";
 import { createGenerator } from "./createGenerator.ts";
 import type { GeneratorOptions } from "./Generator.ts";
 
@@ -50,12 +52,16 @@ export function focusedSource({ configuration, focus, validate, ...options }: Fo
   const pinned = Object.entries(options.hints.values ?? {}).filter(([path]) => !(path.split(".")[0]! in values));
   const hints = isBare ? options.hints : { examples: [base], values: { ...Object.fromEntries(pinned), ...values } };
   const generator = createGenerator({ ...options, type, hints, validate: (config) => validate(overlayOf(config)) });
+  // A large value may rightly take long, which only a check of the type alone can tell from a hang.
+  const facts = { backend: options.backend, pinned: pinned.map(([path]) => path) };
+  const affordable = (sequence: Case): Case => (isBare ? sequence : withoutCost(sequence, () => facts));
   return {
-    next: () => generator.next().then((short) => short && lift(short)),
+    next: () => generator.next().then((short) => short && affordable(lift(short))),
     observe: (sequence, results) =>
       generator.observe(
         lower(sequence),
-        results.filter(({ node }) => node === focus),
+        // The provider never saw what was held back, so that says nothing of it.
+        results.filter(({ node, stage }) => node === focus && stage !== SAFETY),
       ),
     *shrink(sequence) {
       for (const short of generator.shrink(lower(sequence))) yield lift(short);

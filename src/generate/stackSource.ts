@@ -9,7 +9,6 @@ import { cached } from "../values/cached.ts";
 import { equal } from "../values/equal.ts";
 import { mapObject } from "../values/mapObject.ts";
 import type { CaseSource } from "./CaseSource.ts";
-import { withoutCost } from "./costly.ts";
 import type { Coverage, Transition } from "./Coverage.ts";
 import { simplerCases, tidy } from "./simplerCases.ts";
 
@@ -79,17 +78,14 @@ export function stackSource({ configuration, seed, hasBackend, focusOn }: StackS
       const address = varies ? chosen(resources, focus)?.address : undefined;
       const varied = address === undefined ? undefined : await cached(sources, address, () => focusOn(address)).next();
       let shape: Changes = {};
-      // A large value may rightly take long, which only a check of the type alone can tell from a hang.
-      const steps = (varied ? withoutCost(varied).steps : moves.map((): Step => ({ op: "apply" }))).map(
-        (step, index): Step => {
-          if (step.op !== "apply") return step.op === "import" || step.op === "drift" ? { ...step, address } : step;
-          const move = chosen(moves, index) as Move;
-          const next = !varied || move.insists ? moved(shape, move) : shape;
-          if (!varied || graphAt(configuration, next).some((node) => node.address === address && node.count !== 0))
-            shape = next;
-          return tidy({ ...step, ...shape });
-        },
-      );
+      const steps = (varied ? varied.steps : moves.map((): Step => ({ op: "apply" }))).map((step, index): Step => {
+        if (step.op !== "apply") return step.op === "import" || step.op === "drift" ? { ...step, address } : step;
+        const move = chosen(moves, index) as Move;
+        const next = !varied || move.insists ? moved(shape, move) : shape;
+        if (!varied || graphAt(configuration, next).some((node) => node.address === address && node.count !== 0))
+          shape = next;
+        return tidy({ ...step, ...shape });
+      });
       const written = (wanted: boolean): Step[] => (wanted ? [{ op: "apply" }] : []);
       return { format: 2, configuration, steps: [...written(startsAsWritten), ...steps, ...written(endsAsWritten)] };
     },

@@ -31,8 +31,16 @@ export interface Leak {
   reason: string;
 }
 
-export function takesConfig(schema: ProviderSchema): boolean {
-  return Object.keys(schema.provider.type[1]).length > 0;
+/** Settings that say how requests travel, and not where to. */
+const TRANSPORT = /(^|_)(proxy|timeout|retry|retries|user_agent)(_|$)/;
+/** Variables that can lead to no backend. */
+const HARMLESS = /^(TZ|LANG|LC_\w+|NO_COLOR|TF_LOG\w*|GO(GC|MAXPROCS|MEMLIMIT|DEBUG|TRACEBACK|COVERDIR))$/;
+
+/** True if the provider has a setting that may lead to a backend: anything but optional ones for its transport. */
+export function takesConfig({ provider: { type, attributes, blocks } }: ProviderSchema): boolean {
+  return Object.keys(type[1]).some(
+    (name) => !TRANSPORT.test(name) || attributes[name]?.required || Boolean(blocks[name]?.minItems),
+  );
 }
 
 /** What the sequences of one run share: its providers, secrets, limits and ledger. */
@@ -92,8 +100,9 @@ export class Harness {
     this.#managers.push(manager);
     const schema = await manager.schema(source.name, env);
     this.secrets.addSensitive(schema.provider, config);
+    const isGiven = Object.keys(config).length > 0 || Object.keys(env).some((name) => !HARMLESS.test(name));
     // An attached process has its user's whole environment, and may sit at a breakpoint.
-    const backend = takesConfig(schema) || Object.keys(env).length > 0 || Boolean(source.detached ?? source.remote);
+    const backend = takesConfig(schema) || isGiven || Boolean(source.detached ?? source.remote);
     const deadlines = new Deadlines(backend, this.timeoutMs ?? (source.detached && Infinity));
     return { source, manager, schema, config, env, backend, deadlines, executable: await source.locate?.() };
   }

@@ -5,12 +5,14 @@ import { hasProvider } from "../config/NodeName.ts";
 import type { PlacedFault } from "../driver/Journal.ts";
 import type { Stored } from "../driver/Keeper.ts";
 import type { WalkSetting } from "../driver/Walker.ts";
+import type { Owner } from "../provider/Call.ts";
 import { defineBlock } from "../provider/defineBlock.ts";
 import type { Fault } from "../rules/Fault.ts";
 import type { Replan } from "../rules/perpetualDiff.ts";
 import type { InputObject } from "../values/Input.ts";
 import { schemaOf, type Block, type ProviderSchema } from "../values/Schema.ts";
-import type { Value } from "../values/Value.ts";
+import type { Value, ValueObject } from "../values/Value.ts";
+import type { InstanceChange } from "./InstanceChange.ts";
 import type { Scope } from "./Scope.ts";
 import type { Subject } from "./Subject.ts";
 import type { TypeHooks } from "./TypeHooks.ts";
@@ -51,6 +53,20 @@ export interface Parents {
   inspect(): Promise<PlacedFault[]>;
 }
 
+/** A create or an update that is about to be sent. */
+export interface Admission {
+  /** With its config wholly known. */
+  change: InstanceChange;
+  owner: Owner;
+  /** Its config without what the step lays over it. */
+  written(): ValueObject;
+  provider: string;
+  /** It goes to the provider's candidate build. */
+  handedOver: boolean;
+  /** The schema of a resource that it refers to. */
+  blockAt(address: string): Block | undefined;
+}
+
 /** What a walk of Terraform's commands runs in. */
 export interface DeploymentSetting extends WalkSetting {
   providerOf(type: string, node: Node): BoundProvider;
@@ -62,6 +78,8 @@ export interface DeploymentSetting extends WalkSetting {
   /** The user's own applies. An ordinary error from one, or from the unchanged configuration, is a finding. */
   mustApply?: Step[];
   observer?: Observer;
+  /** Gives the reason if a change must not be sent. Unset where there is no backend. */
+  admit?(admission: Admission): Promise<string | undefined>;
   parents?: Parents;
 }
 

@@ -30,6 +30,8 @@ import { instanceAddress, type InstanceKey } from "./stateKey.ts";
 
 /** The values of a configuration's instances, as planned or as applied, and what expressions make of them. */
 export class Scope {
+  /** What `{{unique}}` stands for. */
+  readonly prefix: string;
   readonly #values = new Map<string, Typed>();
   readonly #bindings: Bindings;
 
@@ -37,6 +39,7 @@ export class Scope {
   constructor({ prefix, variable }: Pick<Bindings, "prefix" | "variable">, parents?: Scope) {
     const node = (address: string): Typed =>
       this.#values.get(address) ?? (parents && parents.#values.get(address)) ?? { $type: "dynamic", $value: unknown() };
+    this.prefix = prefix;
     this.#bindings = { prefix, variable, node };
   }
 

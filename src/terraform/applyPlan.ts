@@ -7,8 +7,10 @@ import { fault } from "../rules/Fault.ts";
 import type { Plan } from "../rules/planChanges.ts";
 import { Refusal } from "../rules/Refusal.ts";
 import { cached } from "../values/cached.ts";
+import type { InputObject } from "../values/Input.ts";
 import { toConfig } from "../values/toConfig.ts";
 import { hasUnknown, type Value, type ValueObject } from "../values/Value.ts";
+import { admit } from "./admit.ts";
 import type { Deployment } from "./Deployment.ts";
 import { Instance } from "./Instance.ts";
 import type { InstanceChange } from "./InstanceChange.ts";
@@ -43,14 +45,13 @@ async function applyInstance(deployment: Deployment, change: InstanceChange): Pr
   if (node.kind === "data") return action === "read" ? readData(instance, scope, change) : undefined;
 
   const creates = action === "create" || action === "replace";
-  const owner: Owner = (!creates && instance.subject.owner) || {
-    rank,
-    ours: JSON.stringify(change.config).includes(deployment.setting.prefix),
-  };
+  const owner: Owner = (!creates && instance.subject.owner) || { rank };
+  const declared = (): InputObject => scope.input({ ...change, node: { ...node, overlay: undefined } });
   if (node.overlay && Object.keys(node.declared.config).length > 0) {
-    const declared = scope.input({ ...change, node: { ...node, overlay: undefined } });
-    owner.revert = async () => revert(instance, toConfig(block, declared, "apply"));
+    const input = declared();
+    owner.revert = async () => revert(instance, toConfig(block, input, "apply"));
   }
+  if (action !== "no-op") await admit(deployment, change, owner, () => toConfig(block, declared(), "apply"));
   await instance.apply(change.plan as Plan, change.config as ValueObject, owner).catch((error: unknown) => {
     if (!(change.shifted && error instanceof FinalPlanHalt)) throw error;
     throw new Refusal(

@@ -1,0 +1,120 @@
+import type { Method, ReplyOf } from "../../provider/METHODS.ts";
+import { ProviderFailure } from "../../provider/ProviderFailure.ts";
+import { accepted, Refusal } from "../../rules/Refusal.ts";
+import type { Plan } from "../../rules/planChanges.ts";
+import { decideAction } from "../../terraform/decideAction.ts";
+import { proposeNew } from "../../terraform/proposeNew.ts";
+import { send, type Subject } from "../../terraform/Subject.ts";
+import { cached } from "../../values/cached.ts";
+import type { InputObject } from "../../values/Input.ts";
+import { mapObject } from "../../values/mapObject.ts";
+import { mapUnknowns } from "../../values/mapUnknowns.ts";
+import { attributePath, valueAt, type Path } from "../../values/Path.ts";
+import { primitiveText } from "../../values/primitiveText.ts";
+import type { Type } from "../../values/Type.ts";
+import { hasUnknown, isNumber, type Value, type ValueObject } from "../../values/Value.ts";
+import { setAt, type ConfigPlace } from "../places.ts";
+
+const NOT_THERE = /not found|not exist|non-?existent|\b404\b/i;
+
+/** What a read found: an object, null for none, or undefined if it failed. */
+export type Sight = Value | undefined;
+
+/** Asks a provider about an object that is yet to be made, by plans and reads alone. No answer of its is judged. */
+export class Inquiry {
+  /** The object as far as its plan and its config say. */
+  readonly object: ValueObject;
+  readonly #subject: Subject;
+  readonly #config: ValueObject;
+  readonly #plan: Plan;
+  readonly #answers: Map<string, Promise<unknown>>;
+
+  /** @param answers What the provider has said of the type so far. */
+  constructor(subject: Subject, config: ValueObject, plan: Plan, answers: Map<string, Promise<unknown>>) {
+    this.#subject = subject;
+    this.#config = config;
+    this.#plan = plan;
+    this.#answers = answers;
+    const types = subject.block.type[1];
+    this.object = mapObject(plan.planned as ValueObject, (value, name) =>
+      mapUnknowns(types[name] as Type, hasUnknown(value) ? (config[name] ?? value) : value, () => null),
+    );
+  }
+
+  /** The ID that the plan gives the object, if it is a new one. */
+  get plannedId(): string | undefined {
+    return (this.#plan.action !== "update" && primitiveText(this.object.id ?? null)) || undefined;
+  }
+
+  /** True if another value at the path would make it another object. The provider is asked for a plan from one. */
+  forcesReplacement(path: Path): Promise<boolean> {
+    return this.once(`plan ${attributePath(path)}`, async () => {
+      const value = valueAt(this.object, path) ?? null;
+      const other = isNumber(value) ? (value === 1 ? 2 : 1) : `${primitiveText(value)}x`;
+      const [name] = path as [string];
+      const changed = setAt(this.object as InputObject, path as ConfigPlace, other)[name] as Value;
+      const forcing = (await this.forcingFrom({ [name]: changed })) ?? [];
+      return forcing.some((one) => `${attributePath(path)}.`.startsWith(`${attributePath(one)}.`));
+    });
+  }
+
+  /** The paths that would replace the object if it had been made with these attributes. Undefined if the plan fails. */
+  async forcingFrom(attributes: ValueObject): Promise<Path[] | undefined> {
+    const [{ block }, config, prior] = [this.#subject, this.#config, { ...this.#withId("0"), ...attributes }];
+    const proposed = proposeNew(block, prior, config);
+    const reply = await this.#ask("diff", { prior, proposed, config, private: "", identity: null });
+    const forcing = reply && decideAction(block, prior, reply.planned, reply.requiresReplace).forcing;
+    return forcing?.filter(([name]) => Object.hasOwn(attributes, name as string));
+  }
+
+  /** Reads the object as if it had been made, with this ID unless the plan gives one. */
+  async read(id: string): Promise<Sight> {
+    return (await this.#ask("refresh", { state: this.#withId(id), private: "", identity: null }))?.state;
+  }
+
+  /**
+   * True if the object is shown not to exist. That takes its real ID, from the plan or from the user's template, since
+   * a guess that finds nothing shows nothing.
+   */
+  async isAbsent(template?: string): Promise<boolean> {
+    const { planned, action } = this.#plan;
+    const isWhole = action !== "update" && !hasUnknown(planned) && !("id" in this.object);
+    if (this.plannedId !== undefined || isWhole) return (await this.read("")) === null;
+    const names = [...(template?.matchAll(/\{(\w+)\}/g) ?? [])].map((match) => match[1] as string);
+    const textOf = (name: string): string => primitiveText(this.#config[name] ?? null) ?? "";
+    if (template === undefined || !names.every(textOf)) return false;
+    const id = template.replace(/\{(\w+)\}/g, (_, name: string) => textOf(name));
+    const reply = await this.#ask("import", { id }, (words) => NOT_THERE.test(words) && { objects: [] });
+    const imported = reply?.objects.find(({ type, state }) => type === this.#subject.type && state !== null);
+    if (!imported) return reply !== undefined;
+    const { state, private: bytes, identity } = imported;
+    return (await this.#ask("refresh", { state, private: bytes, identity }))?.state === null;
+  }
+
+  /** The answer to a question that is the same for every object of the type. */
+  once<T>(question: string, ask: () => Promise<T>): Promise<T> {
+    return cached(this.#answers, question, ask) as Promise<T>;
+  }
+
+  #withId(id: string): ValueObject {
+    const type = this.#subject.block.attributes.id?.type;
+    const isOpen = this.plannedId === undefined && (this.#config.id ?? null) === null;
+    if (!isOpen || (type !== "string" && type !== "number")) return this.object;
+    return { ...this.object, id: type === "string" ? id : Number(id) || 2 ** 31 - 1 };
+  }
+
+  /** Undefined if the call fails in any way, unless `meaning` makes a reply of its words. */
+  async #ask<M extends Method>(
+    method: M,
+    fields: Parameters<typeof send<M>>[2],
+    meaning?: (words: string) => object | false,
+  ): Promise<ReplyOf<M> | undefined> {
+    try {
+      return accepted(method, await send(this.#subject, method, fields));
+    } catch (error) {
+      if (error instanceof Refusal) return (meaning?.(error.message) || undefined) as ReplyOf<M> | undefined;
+      if (error instanceof ProviderFailure) return undefined;
+      throw error;
+    }
+  }
+}
