@@ -3,6 +3,7 @@ import type { Input } from "../values/Input.ts";
 import type { Block, Nested } from "../values/Schema.ts";
 import type { Type } from "../values/Type.ts";
 import { Facts } from "./Facts.ts";
+import { snakeCase } from "./snakeCase.ts";
 import type { UserArbitrary } from "./UserArbitrary.ts";
 
 export type Kind = "string" | "number" | "bool" | "dynamic" | "list" | "set" | "map" | "tuple" | "object";
@@ -43,6 +44,8 @@ export class SchemaPart {
   /** The attribute's name and its dotted path. Elements share those of their collection. */
   readonly name: string;
   readonly path: string;
+  /** The name in snake case, which is what says anything about its role. */
+  readonly words: string;
   readonly kind: Kind;
   readonly traits: Traits;
   /** By the schema, by a validator or by the user. */
@@ -67,6 +70,7 @@ export class SchemaPart {
     this.traits = traits;
     this.required = traits.required ?? false;
     this.name = this.isField ? unescapeKey(String(key)) : (this.parent?.name ?? "");
+    this.words = snakeCase(this.name);
     this.path = [this.parent?.path, this.isField && this.name].filter(Boolean).join(".");
     if (typeof content === "string") this.kind = content;
     else if ("attributes" in content) this.kind = "object";

@@ -2,6 +2,7 @@ import { resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
 import { UNIQUE } from "../config/unique.ts";
 import { leavesOf } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
+import { isNumber } from "../values/Value.ts";
 import { parseDocument, withUniqueNames } from "./documents.ts";
 import { filledIn, known } from "./places.ts";
 import { roleOf } from "./roleOf.ts";
@@ -25,6 +26,7 @@ export function hasLiteralName(block: Block, sequence: ResourceCase): boolean {
       !leavesOf(config).some(isUnique) ||
       filledIn(root, config).some(({ part, value }) => {
         const text = known(value);
+        if (isNumber(text)) return part.isLeaf && roleOf(part).naming;
         if (typeof text !== "string" || !part.isLeaf) return false;
         const document = parseDocument(text);
         if (document) return withUniqueNames(document).split(UNIQUE).length > text.split(UNIQUE).length;

@@ -54,9 +54,9 @@ function singular(name: string): string {
 }
 
 function namedFormat(part: SchemaPart): Format | undefined {
-  const [name, duration] = [singular(part.name), part.field.parent?.name === "timeouts"];
+  const [name, duration] = [singular(part.words), part.field.parent?.name === "timeouts"];
   return FORMATS.find((format) =>
-    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(part.name),
+    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(part.words),
   );
 }
 
@@ -80,7 +80,7 @@ function isPaired(part: SchemaPart): boolean {
   const siblings = part.field.parent?.members ?? [];
   const isHost = (one: SchemaPart): boolean =>
     one.kind === "string" && ["host", "ip"].includes(namedFormat(one)?.id ?? "");
-  const isPort = (one: SchemaPart): boolean => one.isLeaf && PORT.test(one.name);
+  const isPort = (one: SchemaPart): boolean => one.isLeaf && PORT.test(one.words);
   return (isHost(part) && siblings.some(isPort)) || (isPort(part) && siblings.some(isHost));
 }
 
@@ -88,7 +88,7 @@ export function roleOf(part: SchemaPart): Role {
   let role = roles.get(part);
   if (role) return role;
   const { description = "", computed } = part.traits;
-  const [name, named] = [singular(part.name), namedFormat(part)];
+  const [name, named] = [singular(part.words), namedFormat(part)];
   const naming = NAMING.test(name);
   const isText = part.kind === "string";
   const strays =
@@ -101,10 +101,10 @@ export function roleOf(part: SchemaPart): Role {
     named,
     formats: [...new Set([...(named ? [named] : []), ...(isText ? describedFormats(description, naming) : [])])],
     words: isText ? quotedWords(part, description) : [],
-    descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(part.name),
+    descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(part.words),
     naming,
-    size: SIZE.test(part.name),
-    upper: UPPER.test(part.name),
+    size: SIZE.test(part.words),
+    upper: UPPER.test(part.words),
     paired: isPaired(part),
     // SDKv2 declares the ID of every resource optional, although no config may set it.
     reserved: (part.path === "id" && computed === true) || (part.context.backend && strays),

@@ -47,7 +47,7 @@ export function onlyValues(part: SchemaPart): Input[] | undefined {
   const { paired, naming, reserved } = roleOf(part);
   if (validateOnly) return undefined;
   if (reserved) return part.kind === "bool" ? [false] : [];
-  if (paired) return part.kind === "number" ? [1] : part.name.endsWith("port") ? ["1"] : ["127.0.0.1"];
+  if (paired) return part.kind === "number" ? [1] : part.words.endsWith("port") ? ["1"] : ["127.0.0.1"];
   if (part.kind === "number")
     return hasFormat(part, "mode") ? [0o755, 0o700] : backend && naming ? UNUSED_IDS : undefined;
   if (part.kind === "bool") return undefined;
@@ -86,6 +86,6 @@ export function isRequired(part: SchemaPart): boolean {
   const { backend, name } = part.context;
   if (backend && part.isField && `${name}.`.startsWith(`${part.path}.`)) return true;
   if (part.kind !== "string" && part.kind !== "number") return false;
-  if (part.name.endsWith("port")) return roleOf(part).paired;
+  if (part.words.endsWith("port")) return roleOf(part).paired;
   return backend && part.path === "name" && !part.traits.computed;
 }

@@ -42,6 +42,10 @@ export class Guard {
     this.#generated.add(configuration);
   }
 
+  watches(configuration: Configuration): boolean {
+    return this.#generated.has(configuration);
+  }
+
   /** True once two runs have been seen to mean, perhaps, one object of the type. */
   isContended(type: string): boolean {
     return this.#contended.has(type);
@@ -61,7 +65,7 @@ export class Guard {
     const claim = this.#claim(admission, inquiry, schema, real.prefix);
     const ownership = await judgeOwnership(claim);
     if (!ownership.ours || !ownership.distinct) this.#contended.add(subject.type);
-    const isHeld = !ownership.ours && !this.#disposable && this.#generated.has(configuration);
+    const isHeld = !ownership.ours && !this.#disposable && this.watches(configuration);
     if (isHeld && (focus === change.node.address || (await departs(admission, claim)))) return ownership.doubt;
     owner.ours = ownership.ours && owner.ours !== false;
     if (ownership.ours) this.#keys.set(owner, ownership.keys);

@@ -13,6 +13,7 @@ import type { Component, ComponentKind } from "../shadow/ComponentFactory.ts";
 import { cached } from "../values/cached.ts";
 import { attributePath, type Path } from "../values/Path.ts";
 import { isDataSource, nestedAt } from "../values/Schema.ts";
+import { candidateOf } from "./setUpSides.ts";
 import type { Sides, Testbed } from "./Testbed.ts";
 
 /** The processes and provisioners of one run, each behind the interceptors that every real call goes through. */
@@ -27,6 +28,7 @@ export class RealSide {
   readonly #testbed: Testbed;
   readonly #worker: Worker;
   readonly #interceptors: Interceptor[];
+  readonly #isWritten: (address: string) => boolean;
   readonly #makers = new Map<string, Maker & { setup: ProviderSetup }>();
   readonly #provisioners: OwnProvisioner[] = [];
   /** No limit refuses what gets rid of objects. */
@@ -38,6 +40,7 @@ export class RealSide {
     this.cleanup = new Cleanup(harness, driver, secrets);
     this.#testbed = testbed;
     this.#worker = worker;
+    this.#isWritten = (address) => sequence !== undefined && (driver.isWritten?.(sequence, address) ?? false);
     this.#interceptors = [secrets.intercept, ...(sequence ? driver.secure(sequence, this.prefix, secrets) : [])];
   }
 
@@ -76,8 +79,11 @@ export class RealSide {
       const setup = this.#testbed.providers.get(name)?.[role] as ProviderSetup;
       const process = this.#worker.process(key, setup);
       // What may be in a backend is worth any wait.
-      const send: Handler = (call) => process.call(call, this.impatient && !(this.#releasing && setup.backend));
-      const maker = { setup, schema: setup.schema, renew: () => process.renew(), handler: send };
+      const send: Handler = (call) =>
+        process.call(call, this.impatient && !(this.#releasing && setup.backend), this.#isWritten(call.address));
+      const isRelease = role === "real" && candidateOf(this.#testbed.providers.get(name)) !== undefined;
+      const { prefix } = this;
+      const maker = { setup, prefix, isRelease, schema: setup.schema, renew: () => process.renew(), handler: send };
       const limits = this.#testbed.harness.limits.interceptor(() => this.#releasing);
       return Object.assign(maker, {
         handler: intercept(send, [limits, this.cleanup.interceptor(maker), this.#counter(role), ...this.#interceptors]),

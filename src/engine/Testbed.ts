@@ -48,6 +48,8 @@ export interface Driver<W extends Walker = Walker> extends Keeper {
   secure(sequence: Case, prefix: string, secrets: Secrets): Interceptor[];
   /** True if the case names objects that another one might name too. */
   collides(sequence: Case): boolean;
+  /** True if the user wrote the config of an instance, so that a wait in it was probably asked for. */
+  isWritten?(sequence: Case, address: string): boolean;
   /** A large value in a step may rightly make a call slow, so a hang is tried again with this: the case with small ones. */
   withoutCost?(sequence: Case): Case;
   /** Every run has fresh instances of the provider. */

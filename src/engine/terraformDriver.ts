@@ -80,6 +80,7 @@ export function terraformDriver(
     providerOf,
     facts,
     guard,
+    isWritten: ({ configuration, focus }, address) => address !== focus || !guard.watches(configuration),
     withoutCost: (sequence) =>
       withoutCost(sequence, (address) => {
         const { type, provider = "?" } = facts(sequence, address);

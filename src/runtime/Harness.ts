@@ -1,4 +1,4 @@
-import { readVariable, resolveVariables } from "../config/variables.ts";
+import { readVariable, resolveSettings } from "../config/variables.ts";
 import { Deadlines } from "../provider/Deadlines.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
 import { ProviderManager } from "../provider/ProviderManager.ts";
@@ -29,6 +29,8 @@ export interface Leak {
   /** Its state, with secrets hidden. */
   object: string;
   reason: string;
+  /** In a gate, the release left it, so it does not count against the candidate. */
+  ofRelease?: true;
 }
 
 /** Settings that say how requests travel, and not where to. */
@@ -94,7 +96,7 @@ export class Harness {
     given: InputObject = {},
     env: Record<string, string> = {},
   ): Promise<ProviderSetup> {
-    const config = resolveVariables(given, this.variable) as InputObject;
+    const config = resolveSettings(given, this.variable) as InputObject;
     this.secrets.addSettings([config, env]);
     const manager = new ProviderManager({ [source.name]: source });
     this.#managers.push(manager);

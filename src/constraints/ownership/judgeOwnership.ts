@@ -114,7 +114,7 @@ class Judge {
     if (identifying.length > 0) return `its ${identifying.map(formatKey).join(" and ")} lacks the unique prefix`;
     if (name && !name.inside && (await this.#forces(name))) return this.#unlessSeen([name]);
     // A name that can change may be a mere label: of a singleton, or of an object that something else identifies.
-    if (name) return (await this.#taken([name])) ?? this.#unlessSeen([name], SINGLE.test(type));
+    if (name) return (await this.#taken([name])) ?? this.#unlessSeen([name], true);
 
     const fixed = await those(marked, (key) => key.required && this.#forces(key));
     if (fixed.length === 0 && !this.#getsNewIdentity()) return "nothing that identifies it carries the unique prefix";
@@ -160,13 +160,15 @@ class Judge {
   }
 
   /**
-   * A read by keys of ours must not find an object that has others. For a `suspect` type it must plainly find nothing.
+   * A read by keys of ours must not find an object that has others. Of a type that sounds like a singleton it must find
+   * none at all and, where the keys are `weak`, must not fail either.
    */
-  async #unlessSeen(keys: Key[], suspect = false): Promise<Key[] | string> {
-    const isSeen = await this.#inquiry.once(`read ${keys.map(formatKey)} ${suspect}`, async () => {
+  async #unlessSeen(keys: Key[], weak = false): Promise<Key[] | string> {
+    const isSuspect = keys[0] === this.#name && SINGLE.test(this.#claim.type);
+    const isSeen = await this.#inquiry.once(`read ${keys.map(formatKey)}`, async () => {
       const found = await this.#inquiry.read(this.#text(keys[0] as Key));
-      if (suspect || !found) return suspect && found !== null;
-      return keys.every((key) => !textAt(found, key).includes(this.#text(key)));
+      if (!found) return isSuspect && weak && found === undefined;
+      return isSuspect || keys.every((key) => !textAt(found, key).includes(this.#text(key)));
     });
     const doubt = `its ${keys.map(formatKey).join(" and ")} does not seem to identify it, so it may exist already`;
     return isSeen ? doubt : keys;

@@ -1,6 +1,7 @@
 import { cached } from "../../values/cached.ts";
 import type { Path } from "../../values/Path.ts";
 import { nestedAt, type Attribute, type Block } from "../../values/Schema.ts";
+import { snakeCase } from "../snakeCase.ts";
 
 const HEADERS = ["metadata", "meta"];
 const OTHER_NAMES = ["id", "identifier", "slug", "key", "username", "login", "email", "path", "filename"];
@@ -37,10 +38,11 @@ function findName(type: string, block: Block): Path | undefined {
   const likely = ["name", ...["_name", "", "_id", "_key"].flatMap((end) => nouns.map((noun) => noun + end))];
   const found = [...likely, ...OTHER_NAMES].flatMap((name) =>
     ownBodies(block).flatMap(({ block: { attributes }, path }) => {
-      const attribute = Object.hasOwn(attributes, name) ? attributes[name] : undefined;
+      const own = Object.keys(attributes).find((one) => snakeCase(one) === name);
+      const attribute = own === undefined ? own : attributes[own];
       // A password policy's `policy`, like a secret's `secret`, is its content.
       const isContent = nouns.includes(name) && (attribute?.sensitive || !attribute?.required);
-      return isSettable(name, attribute) && !isContent ? [{ attribute, path: [...path, name] }] : [];
+      return isSettable(name, attribute) && !isContent ? [{ attribute, path: [...path, own as string] }] : [];
     }),
   );
   const isPlain = ({ attribute, path }: (typeof found)[number]): boolean =>
