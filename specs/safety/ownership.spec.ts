@@ -100,7 +100,10 @@ test("under --disposable a singleton is checked, one sequence at a time", async 
 });
 
 test("a skipped type does not keep the others from being checked, and can be left out", async (context) => {
-  const world = backend({ x_portal: singleton({ banner: text() }), x_user: [{ name: needed() }, ({ name }) => name] });
+  const world = backend({
+    x_portal: singleton({ banner: text() }),
+    x_user: [{ name: needed({ forceNew: true }) }, ({ name }) => name],
+  });
   const all = await check(context, world, "x_*");
   expect([all.resources.map(({ creates }) => creates > 0), exitStatus(all)]).toEqual([[false, true], 2]);
   expect((await check(context, world, "", { resources: ["x_*", "!x_portal"] })).ok).toBe(true);

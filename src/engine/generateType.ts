@@ -69,6 +69,7 @@ export async function generateType(check: Check, loop: CaseLoop, type: string, t
     },
   );
   if (doubt === undefined) return neverCreated(report, testbed, `Give an example config in types["${type}"].examples`);
+  Object.assign(report, { refused: 0, refusals: [], coverage: undefined });
   tally.miss(type, `Skipped. ${doubt}. ${WAYS_OUT}`);
   return [];
 }
