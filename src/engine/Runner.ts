@@ -102,6 +102,8 @@ export class Runner {
 
     const steps = sequence.steps.map((step): Step => (step.op === "handover" ? { op: "refresh" } : step));
     const release = await this.#run({ ...sequence, steps }, mode);
+    if (release.stopped)
+      return { ...result, stopped: true, sightings: result.sightings.filter((one) => !isSuspect(one)) };
     const isShared = ({ rule, step, node }: Sighting): boolean =>
       release.sightings.some(
         (other) => other.side !== "candidate" && other.rule === rule && other.step === step && other.node === node,

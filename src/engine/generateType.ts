@@ -56,18 +56,13 @@ export async function generateType(check: Check, loop: CaseLoop, type: string, t
   const runs = options.runs ?? defaultRuns(types, options.validateOnly ?? false, block);
   const source = sourceOf(focus, type);
   let [doubt, hasSent]: [string | undefined, boolean] = [undefined, false];
-  await loop.run(
-    { ...source, next: async () => (doubt === undefined ? source.next() : undefined) },
-    {
-      runs,
-      validated: true,
-      impatient: true,
-      onResult({ results }) {
-        hasSent ||= results.some(({ stage, state }) => stage === "create" || state !== null);
-        if (!hasSent) doubt ??= results.find(({ stage }) => stage === SAFETY)?.errors[0]?.summary;
-      },
-    },
-  );
+  const observe: typeof source.observe = (sequence, results) => {
+    hasSent ||= results.some(({ stage, state }) => stage === "create" || state !== null);
+    if (!hasSent) doubt ??= results.find(({ stage }) => stage === SAFETY)?.errors[0]?.summary;
+    source.observe(sequence, results);
+  };
+  const next: typeof source.next = async () => (doubt === undefined ? source.next() : undefined);
+  await loop.run({ ...source, next, observe }, { runs, validated: true, impatient: true });
   if (doubt === undefined) return neverCreated(report, testbed, `Give an example config in types["${type}"].examples`);
   Object.assign(report, { refused: 0, refusals: [], coverage: undefined });
   tally.miss(type, `Skipped. ${doubt}. ${WAYS_OUT}`);

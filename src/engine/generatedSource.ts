@@ -23,11 +23,13 @@ import { toConfig } from "../values/toConfig.ts";
 import { unknown } from "../values/Value.ts";
 import { ValueError } from "../values/ValueError.ts";
 import { canHandOver } from "./checkCase.ts";
+import { messagePattern } from "./messagePattern.ts";
 import { RealSide } from "./RealSide.ts";
 import type { TerraformTestbed } from "./terraformTestbed.ts";
 
 /** More than this many configs that break validation itself show nothing new. */
-const MAX_SUSPECTS = 5;
+const MAX_SUSPECTS = 10;
+const MAX_OF_A_KIND = 2;
 
 /** A type's own seed, so that it gets the same sequences whichever others are checked beside it. */
 export function seedFor(seed: number, name: string): number {
@@ -75,7 +77,7 @@ export async function generatedSources(
     const [{ type }, provider] = [node, driver.providerOf(node.type, node.declared)];
     const { values = {}, drift = {}, createBeforeDestroy = false } = optionsFor(type);
     const suspects: Case[] = [];
-    let suspected = 0;
+    const suspected: string[] = [];
     let real: RealSide;
 
     async function errorsOf(overlay: InputObject): Promise<Diagnostic[]> {
@@ -88,12 +90,16 @@ export async function generatedSources(
         await new Instance(subject).validate(toConfig(subject.block, input, "plan"));
         return [];
       } catch (error) {
-        if (error instanceof Refusal) return real.shownErrors(error.errors);
+        if (error instanceof Refusal && !error.isInternal) return real.shownErrors(error.errors);
         if (error instanceof ValueError) return [errorDiagnostic(error.problem, error.path)];
-        if (!(error instanceof ProviderFailure)) throw error;
+        if (!(error instanceof ProviderFailure || error instanceof Refusal)) throw error;
         const steps: Step[] = [{ op: "apply", config: { [focus]: copy(overlay) } }];
-        if (suspected++ < MAX_SUSPECTS) suspects.push({ format: 2, configuration, focus, steps });
-        return [errorDiagnostic(real.shown(error.message))];
+        const kind = messagePattern(error.message);
+        if (suspected.length < MAX_SUSPECTS && suspected.filter((one) => one === kind).length < MAX_OF_A_KIND) {
+          suspected.push(kind);
+          suspects.push({ format: 2, configuration, focus, steps });
+        }
+        return error instanceof Refusal ? real.shownErrors(error.errors) : [errorDiagnostic(real.shown(error.message))];
       }
     }
 
@@ -106,7 +112,7 @@ export async function generatedSources(
       backend: providers.get(provider.name)!.real.backend,
       validateOnly,
       steps: {
-        import: !validateOnly && !provider.candidate && !recording,
+        import: !validateOnly && !recording,
         drift: Object.keys(drift),
         handover: !validateOnly && canHandOver(served),
         createBeforeDestroy,
