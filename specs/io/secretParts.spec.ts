@@ -29,7 +29,17 @@ test.for([
   expect(await shown(setting, `${SECRET} is wrong for app on db`)).toBe("(sensitive) is wrong for app on db");
 });
 
-test("so is a part that looks drawn at random, but no word beside it", async () => {
+test("a password is hidden whole, though it has signs that end one elsewhere", async () => {
+  const settings = ["host=db password=hunter&a,b;c port=1", "Server=db;Pwd=hunter two&c;"];
+  expect(await shown(settings, "hunter&a,b;c or hunter two&c")).toBe("(sensitive) or (sensitive)");
+});
+
+test("huge settings and errors are no obstacle", async () => {
+  const settings = ["key=".repeat(20_000), "a:".repeat(100_000), "A".repeat(6_000_000), SECRET];
+  expect(await shown(settings, `${SECRET} ${"B".repeat(6_000_000)}`)).toMatch(/^\(sensitive\) B+$/);
+});
+
+test("a part that looks drawn at random is hidden, but no word beside it", async () => {
   const settings = ["https://hooks.test/services/T0a1B2c3D4e5F6g7H8", '{"type":"service_account","n":"a1b2c3d4"}'];
   expect(await shown(settings, "services: T0a1B2c3D4e5F6g7H8 service_account a1b2c3d4")).toBe(
     "services: (sensitive) service_account (sensitive)",

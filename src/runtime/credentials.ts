@@ -11,13 +11,17 @@ const USER_NAME = /user|login|e?mail|account|id$/i;
 const SCHEME = /\b(?:bearer|basic|token|api-?key|negotiate) +([^\s"',;]+)/gi;
 /** The user and password of a URL, or of a DSN without a scheme. A password may itself hold an `@`. */
 const USER_INFO = /(?<![^\s"'=,/])([^\s"':/@=,]{0,256}):(?!\/\/)([^\s"]{1,1024})@/g;
-/** A name with its value, as in JSON, YAML, a query, a cookie or a connection string. */
+/** A name with its value, as in JSON, YAML, a query or a cookie. */
 const PAIR =
-  /(?<![\w.-])([\w.-]+)["']?[ \t]*[:=][ \t]*(?=("(?:[^"\\]|\\.){1,8192}"|'[^'\n]{1,8192}'|\{[^{}"\n]{1,1024}\}|[^\s"'&;,{[]{1,8192}))/g;
-const WORD = /[\w+~-]{16,}/g;
-const BASE64 = /^[\w+/-]{8,}={0,2}$/;
+  /(?<![\w.-])([\w.-]+)["']?[ \t]*[:=][ \t]*("(?:[^"\\]|\\.){1,8192}"|'[^'\n]+'|\{[^{}"\n]+\}|[^\s"'&;,{[]+)/g;
+/** The same in connection strings, where only a space or only a semicolon ends the value. */
+const LOOSE_PAIRS = [/(?<!\S)(\w+)=(\S+)/g, /(?:^|;) ?(\w+)=([^;\n]+)/g];
+const WORD = /[\w+~-]+/g;
+/** Stretches of a private key are in its public key too. */
+const PEM = /-----BEGIN [A-Z\d ]+-----[^-]*/g;
+const BASE64 = /^[\w+/-]{8}[\w+/-]*={0,2}$/;
 /** How often a part may be wrapped, as is a password in base64 in JSON in base64. */
-const MAX_DEPTH = 4;
+const MAX_DEPTH = 5;
 /** Keeps a large map of settings from making their square. */
 const MAX_HALVES = 16;
 
@@ -44,18 +48,21 @@ function decodedText(text: string): string[] {
   return bytes && isUtf8(bytes) && !/[^\P{Cc}\s]/u.test(bytes.toString()) ? [bytes.toString()] : [];
 }
 
-function ownParts(text: string, byLooks: boolean): string[] {
-  const pairs = [...text.matchAll(PAIR)].map(([, name, value]) => [name!, unquoted(value!)] as const);
-  const logins = [...text.matchAll(USER_INFO)].map(([, user, password]) => [password!, `${user}:${password}`]);
-  return [
+/** The credentials that stand in a text itself, and the values in it that may hold more. */
+function partsOf(text: string, byLooks: boolean): { credentials: string[]; values: string[] } {
+  const pairsBy = (pattern: RegExp): [string, string][] =>
+    [...text.matchAll(pattern)].map(([, name, value]) => [name!, unquoted(value!)]);
+  const pairs = pairsBy(PAIR);
+  const values = pairs.map(([, value]) => value);
+  const words = byLooks ? (text.replace(PEM, "").match(WORD) ?? []).filter(({ length }) => length >= 16) : [];
+  const credentials = [
     ...[...text.matchAll(SCHEME)].map(([, credential]) => credential!),
-    ...logins.flat(),
-    ...pairs
-      .filter(([name, value]) => namesCredential(name) || (byLooks && looksDrawn(value)))
-      .map(([, value]) => value),
-    ...(byLooks ? (text.match(WORD) ?? []).filter(looksDrawn) : []),
+    ...[...text.matchAll(USER_INFO)].flatMap(([, user, password]) => [password!, `${user}:${password}`]),
+    ...[...pairs, ...LOOSE_PAIRS.flatMap(pairsBy)].filter(([name]) => namesCredential(name)).map(([, value]) => value),
+    ...(byLooks ? [...values, ...words].filter(looksDrawn) : []),
     ...decodedText(text).flatMap((decoded) => [decoded, /^[^\s:]*:(\S+)$/.exec(decoded)?.[1] ?? decoded]),
-  ].flatMap((part) => [part, unescape(part)]);
+  ];
+  return { credentials: credentials.flatMap((one) => [one, unescape(one)]), values };
 }
 
 /**
@@ -63,12 +70,16 @@ function ownParts(text: string, byLooks: boolean): string[] {
  * `token`, and what base64 stands for. With `byLooks`, also whatever looks drawn at random.
  */
 export function credentialsIn(text: string, byLooks: boolean): string[] {
-  const found = new Set([text]);
+  const [found, seen] = [new Set<string>(), new Set([text])];
   for (let [depth, wrappers] = [0, [text]]; depth < MAX_DEPTH; depth++) {
-    const parts = wrappers.flatMap((wrapper) => ownParts(wrapper, byLooks));
-    wrappers = parts.filter((part) => !found.has(part) && found.add(part));
+    wrappers = wrappers.flatMap((wrapper) => {
+      const { credentials, values } = partsOf(wrapper, byLooks);
+      for (const credential of credentials) found.add(credential);
+      return [...credentials, ...values].filter((part) => !seen.has(part) && seen.add(part));
+    });
   }
-  return [...found].slice(1);
+  found.delete(text);
+  return [...found];
 }
 
 /** Each `user:password` of the settings, which is what basic authentication sends. Either half may be a plain word. */

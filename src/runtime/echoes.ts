@@ -1,4 +1,5 @@
 // How a secret can be recognised in a provider's free text.
+import { unescape } from "node:querystring";
 
 /** Shorter text, or a loopback host, cannot be told from what a message would say anyway. */
 export function isDistinct(text: string): boolean {
@@ -30,16 +31,15 @@ export function spellings(text: string): string[] {
 }
 
 /** A stretch of base64 in either alphabet, which may be escaped for a URL and broken into long lines. */
-const BASE64 = /(?:[\w+/-]|%2[BF]){8,}(?:(?<=[\w+/]{60})(?:\r?\n[ \t]*|(?:\\r)?\\n)[\w+/]+)*(?:=|%3D){0,2}/g;
+const BASE64 = /[\w+/%-]{8}[\w+/%-]*(?:(?<=[\w+/]{60})(?:\r?\n[ \t]*|(?:\\r)?\\n)[\w+/]+)*={0,2}/g;
 const MAX_NESTING = 3;
 
 /** What base64 may stand for. It may begin at any character, since what leads up to it can look like base64 too. */
 function readings(base64: string): string {
-  const digits = base64
-    .replace(/\\[rn]|\s|%3D/g, "")
-    .replaceAll("%2B", "+")
-    .replaceAll("%2F", "/");
-  return [0, 1, 2, 3].map((skip) => Buffer.from(digits.slice(skip), "base64").toString()).join("\0");
+  const digits = unescape(base64).replace(/\\[rn]/g, "");
+  const decode = (padded: string): string[] =>
+    [0, 1, 2, 3].map((skip) => Buffer.from(padded.slice(skip), "base64").toString());
+  return digits.split("=").flatMap(decode).join("\0");
 }
 
 /** The text with `mark` in place of each stretch of base64 that stands for something with a secret in it. */
