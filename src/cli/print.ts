@@ -8,7 +8,7 @@ export function print(text: string): Promise<void> {
   const stdout: NodeJS.WritableStream = process.stdout;
   return writing("to standard output", async () => {
     // The stream of a file overlooks a write that a full disk has cut short.
-    if (!(stdout instanceof Socket)) writeFileSync(process.stdout.fd, text);
+    if (text && !(stdout instanceof Socket)) writeFileSync(process.stdout.fd, text);
     else await promisify<string, void>(stdout.write.bind(stdout))(text);
   });
 }

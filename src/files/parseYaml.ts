@@ -42,7 +42,8 @@ export function parseYaml(text: string, at: (line: number) => string): YamlDocum
     throw new UsageError(`${placeAt(offset)}: not valid YAML (${problem})`);
   };
   const linker = new YamlLinker(fail);
-  const documents = parseAllDocuments(text, {
+  // The library does not take a lone CR for the line break that it is.
+  const documents = parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), {
     lineCounter,
     merge: true,
     prettyErrors: false,
