@@ -1,11 +1,11 @@
 import type { InputObject } from "../values/Input.ts";
-import { UsageError } from "../values/UsageError.ts";
 import { invoke, type Call } from "./Call.ts";
 import { Deadlines, kindOfCall } from "./Deadlines.ts";
 import type { Provider, StartOptions } from "./Provider.ts";
 import { ProviderFailure } from "./ProviderFailure.ts";
 import type { ProviderManager } from "./ProviderManager.ts";
 import { errorsIn, type Reply } from "./Reply.ts";
+import { StartFailure } from "./StartFailure.ts";
 import { Stopwatch } from "./Stopwatch.ts";
 import { watchCall } from "./watchCall.ts";
 
@@ -45,7 +45,7 @@ export class Supervisor {
     return (this.#instance = starting.catch((error: unknown) => {
       this.#instance = undefined;
       if (!(error instanceof ProviderFailure)) throw error;
-      throw new UsageError(`the provider hung while it was being configured: ${error.message}`);
+      throw new StartFailure(`the provider hung while it was being configured: ${error.message}`);
     }));
   }
 

@@ -6,7 +6,6 @@ import { outlineOf } from "../../gate/outline.ts";
 import type { RecordedObject, RecordingFile } from "../../gate/RecordingFile.ts";
 import { recordObject } from "../../gate/recordObject.ts";
 import type { ProviderSource } from "../../provider/Provider.ts";
-import { RULES } from "../../rules/RULES.ts";
 import { Harness } from "../../runtime/Harness.ts";
 import { ignoreChanges } from "../../terraform/ignoreChanges.ts";
 import { cached } from "../../values/cached.ts";
@@ -16,11 +15,15 @@ import { UsageError } from "../../values/UsageError.ts";
 import { checkLive } from "../checkLive.ts";
 import type { CheckOptions } from "../CheckOptions.ts";
 import { prepare } from "../prepare.ts";
+import { typeOfCase } from "../typesToCheck.ts";
 
 /** Sequences per type by default: fewer than a check runs, since the file is meant to be committed. */
 const RUNS = 100;
 
-/** Runs a release and writes the states that it makes to a file, for later gates. It replaces no other kind of file, and refuses to in CI. */
+/**
+ * Runs a release and writes the states that it makes to a file, for later gates. Refuses to in CI, over a file that is
+ * no recording, and if a type could not be checked.
+ */
 export async function recordProvider(
   path: string,
   options: CheckOptions & { provider: ProviderSource },
@@ -43,8 +46,11 @@ export async function recordProvider(
     const [leak] = harness.leaks;
     if (leak || harness.limits.stopped === "interrupted")
       throw new UsageError(`${path} was not written: ${leak?.reason ?? "interrupted"}`);
-    const never = part.findings.find(({ rule, severity }) => RULES[rule].ofNothing && severity === "error");
-    if (never) throw new UsageError(`${path} was not written. ${never.resource}: ${never.message}`);
+    const [lack] = [
+      ...part.resources.flatMap(({ type, missing }) => missing.map((reason) => `${type}: ${reason}`)),
+      ...(part.incomplete ?? []),
+    ];
+    if (lack) throw new UsageError(`${path} was not written. ${lack}`);
 
     const schema = part.providers[0]!.schema!();
     const own = part.resources.filter(({ type }) => schemaOf(schema, type));
@@ -54,12 +60,15 @@ export async function recordProvider(
       const sorted = [...(objects.get(type) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, object]) => object);
       return [type, { version, schema: outlineOf(block), objects: sorted }] as const;
     });
+    const names = new Set(own.map(({ type }) => type));
+    const cases = prepared.cases.flatMap(({ sequence, digest }) => (typeOfCase(sequence, names) && digest) || []);
     const provider = basename(options.provider.name);
     return {
       format: 1,
       provider,
       recordedAt,
       seed: prepared.options.seed,
+      ...(cases.length > 0 && { cases }),
       providerSchema: outlineOf(schema.provider),
       types: Object.fromEntries(types),
     };
