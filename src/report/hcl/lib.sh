@@ -7,14 +7,15 @@
 : "${several?set if there are other instances, whose faults do not count}"
 : "${imported?the name of what an import plans}" "${holders?how the names of our own terraform_data begin}"
 : "${unjudged?set if the CLI cannot tell that the fault is absent}"
-: "${excused?how the log begins for a fault that core excuses}" "${words?how an ordinary error begins that is the fault}"
+: "${excused?how the log begins for a fault that core excuses}" "${words?a pattern for an error that is the fault}"
+: "${echoes?a pattern for the error that the check met, which need not be the fault wherever it shows}"
 
 give_up() {
   printf '%s\n' "$*" >&2
   [ -z "$root" ] || [ -n "$left" ] || rm -rf "$root"
   exit 2
 }
-root='' left='' current='' showed='' halted='' refused='' refusal=refused accepted=''
+root='' left='' current='' showed='' halted='' refused='' refusal=refused accepted='' echoed='' intended='' met=''
 
 # need NAME...: these environment variables must be set.
 need() {
@@ -72,8 +73,13 @@ END
 
 step() {
   [ -z "$halted$showed" ] || finish
-  current=$1
+  current=$1 intended='' met=''
   printf '\n=== Step %s: %s\n' "$1" "$2"
+}
+
+# The case means this step to end in an error.
+expect_error() {
+  intended=yes
 }
 
 # saw RULE [WORDS]: reports what the CLI has shown of the instance at fault.
@@ -87,7 +93,7 @@ said() {
 }
 
 erred() {
-  grep -Eq "$1" "$root/errors"
+  grep -Eq -e "$1" "$root/errors"
 }
 
 quietly() {
@@ -103,6 +109,7 @@ cli() {
   { "$CLI" -chdir="$root/work" "$@" -no-color 2>&1; echo $? >"$root/status"; } | tee "$root/output"
   [ -z "$TIME_LIMIT" ] || kill "$watcher" 2>/dev/null
   [ -z "$excused" ] || tolerated
+  if [ -n "$echoes" ] && errors && erred "$echoes"; then echoed=yes; fi
   [ "$(cat "$root/status")" = 0 ]
 }
 
@@ -155,6 +162,13 @@ broken_rule() {
   fi
 }
 
+# Where the fault is one particular error, no other may pass for it.
+judge_words() {
+  if erred "$words" && [ ! -f "$root/hung" ] && ! said 'plugin crashed'; then failure=$rule
+  elif [ "$failure" = "$rule" ] || [ "$failure:$rule" = refused:stack-error ]; then failure='another error'
+  fi
+}
+
 # try RULE ARGUMENT...: runs the CLI. A failure that core does not name is taken as RULE.
 try() {
   unnamed=$1 elsewhere=''
@@ -162,12 +176,10 @@ try() {
   cli "$@" && return
   errors "$(mention)"
   if [ -n "$several" ] && [ ! -s "$root/errors" ]; then elsewhere=yes && errors; fi
-  failure=$(broken_rule)
+  failure=$(broken_rule) met=$(cat "$root/errors")
   failure=${failure:-$unnamed}
-  # Where an ordinary error is the fault, no other one may pass for it or for its absence.
-  if [ "$failure" = refused ] && [ -n "$words" ] && [ "$current" = "$fault_step" ]; then
-    if grep -Fq -e "$words" "$root/errors"; then failure=$rule; else failure='another error'; fi
-  fi
+  case $intended:$failure in yes:provider-error | yes:import-diff | yes:shadow-mismatch) failure=refused ;; esac
+  [ -z "$words" ] || [ "$current" != "$fault_step" ] || judge_words
   if [ -n "$elsewhere" ]; then printf '\nSeen in step %s, in another instance: %s\n' "$current" "$failure"; else saw "$failure"; fi
   case $failure$elsewhere in
     refused) refused="$refused $current" ;;
@@ -199,6 +211,14 @@ refused_unknown() {
   if cli "$2"; then saw unknown-refused; fi
 }
 
+# An apply that fails before it has a plan may have failed on the state, which a plan with no config then does too.
+refreshes() {
+  if [ -z "$halted$showed$intended" ] && said ': Refreshing state' && ! said '^Plan: '; then
+    configure ''
+    try provider-error plan
+  fi
+}
+
 # validate FILE [KNOWN]
 validate() {
   configure "$1"
@@ -219,7 +239,7 @@ apply() {
     quietly state rm "$old" </dev/null >/dev/null
   done
   try "$refusal" apply -auto-approve && accepted=${2:-$1} && return
-  said "^terraform_data\.$holders.*: Creating" || refused_unknown "$2" plan
+  said "^terraform_data\.$holders.*: Creating" || { refreshes && refused_unknown "$2" plan; }
   configure "$accepted"
   return 1
 }
@@ -267,11 +287,30 @@ expect() {
   fi
 }
 
+# unmet PATTERN: tells whether the step has missed the error that it expects. No pattern means one that grep cannot take.
+unmet() {
+  [ -z "$halted" ] || return
+  # Without the place that the CLI puts between a summary and its detail.
+  printf '%s\n' "$met" | sed -E 's/( with [^ ]*,)? on [^ ]* line [0-9]+[^:]*:/:/' >"$root/errors"
+  if [ -z "$met" ]; then saw "$rule"
+  elif [ -n "$1" ] && erred "$1"; then echoed=''
+  elif [ -n "$1" ] && [ -n "$echoes" ] && erred "$echoes"; then saw "$rule"
+  else halted='an error that may be the expected one'
+  fi
+}
+
 # import FILE RULE: plans an import beside the state. It is never applied.
 import() {
   cp "$here/$1" "$root/work/beside.tf"
   try "$2" plan && planned=$(action "[^ .]*[.]$imported(\[.*])?") && [ -n "$planned" ] && saw import-diff "($planned)"
   rm "$root/work/beside.tf"
+}
+
+# compare_import FILE: has the candidate import what the release made.
+compare_import() {
+  RUN_SIDE=candidate
+  import "$1" import-diff
+  RUN_SIDE=release
 }
 
 # digest OBJECT: a hash of what the state has for it, or nothing.
@@ -354,6 +393,7 @@ finish() {
   fi
   [ -z "$halted" ] || give_up "UNDECIDED: step $current stopped for another reason ($halted)."
   [ -z "$unjudged" ] || give_up "UNDECIDED: the CLI has no check for this. Look in the output above for: $summary"
+  [ -z "$echoed" ] || give_up "UNDECIDED: the error that the check met is in the output above, but not as $rule in step $fault_step."
   printf '\nNOT REPRODUCED: %s did not show in step %s.\n' "$rule" "$fault_step"
   [ -z "$refused" ] || printf 'There was an ordinary error in step:%s\n' "$refused"
   exit 0

@@ -2,6 +2,7 @@ import { nameOf } from "../../config/NodeName.ts";
 import { RULES } from "../../rules/RULES.ts";
 import { printable } from "../formatFinding.ts";
 import { shellQuote } from "../shellQuote.ts";
+import { forGrep, isUnmetError } from "./errorPatterns.ts";
 import { firstObject, importIdOf } from "./importHcl.ts";
 import type { Scene } from "./Scene.ts";
 import { scriptSettings } from "./scriptSettings.ts";
@@ -34,6 +35,7 @@ function commandsFor(scene: Scene, { step, configuration, hcl, known, expected }
     case "refresh":
       return compared ? test : `refresh${then}`;
     case "import": {
+      if (compared && hcl) return `compare_import ${files}`;
       const guessed = step.id === undefined && importIdOf(scene, address) === undefined;
       return hcl ? `import ${files} ${guessed ? "refused" : "import-diff"}` : "";
     }
@@ -48,6 +50,18 @@ function commandsFor(scene: Scene, { step, configuration, hcl, known, expected }
     case "handover":
       return step.op;
   }
+}
+
+function linesFor(scene: Scene, one: StepHcl, index: number): string[] {
+  const { op, expectError } = one.step;
+  const isUnmet = index === scene.finding.step && isUnmetError(scene.finding);
+  return [
+    "",
+    `step ${index + 1} ${op}`,
+    ...(expectError === undefined ? [] : ["expect_error"]),
+    commandsFor(scene, one, index),
+    ...(isUnmet ? [shellQuote(["unmet", forGrep(expectError ?? "")])] : []),
+  ];
 }
 
 /** The script that takes the steps. */
@@ -83,7 +97,7 @@ export function runScript(scene: Scene, steps: StepHcl[]): string {
     ...(needed.length > 0 ? [shellQuote(["need", ...needed])] : []),
     shellQuote(["begin", ...env]),
     ...builds.map(({ command }) => command),
-    ...steps.flatMap((one, index) => ["", `step ${index + 1} ${one.step.op}`, commandsFor(scene, one, index)]),
+    ...steps.flatMap((one, index) => linesFor(scene, one, index)),
     ...(settings.unjudged && !report.validateOnly ? ["show"] : []),
     ...(atTeardown ? ["", `step ${steps.length + 1} teardown`, teardown] : []),
     "",

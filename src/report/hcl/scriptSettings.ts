@@ -4,6 +4,7 @@ import { hasProvider, nameOf } from "../../config/NodeName.ts";
 import { RULES, type RuleTraits } from "../../rules/RULES.ts";
 import { formatPath } from "../../values/Path.ts";
 import { printable } from "../formatFinding.ts";
+import { errorPatterns, isUnmetError, literally } from "./errorPatterns.ts";
 import type { Scene } from "./Scene.ts";
 import type { StepHcl } from "./stepsHcl.ts";
 
@@ -11,24 +12,12 @@ const EXCUSED =
   "The CLI lets this pass, and only logs it, because the reply asks for the legacy type system (SDKv2). " +
   "It becomes an error once the resource moves to the Framework, which is what --strict looks ahead to.";
 
-/** An extended regular expression for the text itself. */
-function literally(text: string): string {
-  return text.replace(/[.[\\()*+?{|^$]/g, "\\$&");
-}
-
-/** How the CLI's error begins where the configuration cannot be applied. What follows may hold a name or a secret. */
-function refusalWords({ finding: { cause, details } }: Scene): string {
-  if (cause?.includes("provisioner")) return "provisioner error";
-  const words = /^\s*(?:[a-z]+\b ?)*/i.exec(details[0]?.message ?? "")?.[0].trim();
-  return words || (details[0]?.message ?? "");
-}
-
 /** True if it means nothing that the script does not see the fault. */
 function isUnjudged({ finding, providers, sequence }: Scene, steps: StepHcl[]): boolean {
   const { cliNeeds, cliShows }: RuleTraits = RULES[finding.rule];
   const step = steps[finding.step ?? steps.length];
   if (cliNeeds === "user code" || (cliNeeds === "candidate" && !providers[0]?.candidate)) return true;
-  if (cliShows === "expectation" && !step?.expected) return true;
+  if (cliShows === "expectation" && !step?.expected && !isUnmetError(finding)) return true;
   if (cliShows === "leftover" && step && step.step.op !== "destroy") return true;
   return nodesOf(sequence).some(([, node]) => node.provisioners?.some(({ type }) => type !== LOCAL_EXEC));
 }
@@ -37,7 +26,7 @@ function isUnjudged({ finding, providers, sequence }: Scene, steps: StepHcl[]): 
 export function scriptSettings(scene: Scene, steps: StepHcl[]): Record<string, string> {
   const { finding, faulty, sequence } = scene;
   const { rule, resource, path, flaky, excused } = finding;
-  const { coreLogs = "", cliShows }: RuleTraits = RULES[rule];
+  const { coreLogs = "" }: RuleTraits = RULES[rule];
   const rate = flaky ? ` (flaky: it showed in ${flaky.failed} of ${flaky.runs} runs)` : "";
   const node = hasProvider(nameOf(faulty.target)) ? scene.flatName(faulty.target) : "";
   const isAlone = ([address, { count, forEach }]: ReturnType<typeof nodesOf>[0]): boolean =>
@@ -59,7 +48,7 @@ export function scriptSettings(scene: Scene, steps: StepHcl[]): Record<string, s
     holders: scene.holders,
     unjudged: isUnjudged(scene, steps) ? "yes" : "",
     excused: excused ? coreLogs : "",
-    words: cliShows === "refusal" ? printable(refusalWords(scene)) : "",
+    ...errorPatterns(finding),
     note: excused ? EXCUSED : "",
   };
 }

@@ -27,8 +27,11 @@ export function stagedProviders(
   const all = [...new Set(providers.map(({ localName }) => localName))].flatMap((localName) => {
     const own = providers.filter((info) => info.localName === localName);
     const releases = own.filter(({ role }) => role === "real");
-    const real = releases.find(({ name }) => name === release) ?? releases[0];
-    const candidate = own.find(({ role }) => role === "candidate");
+    const gated = own.find(({ role }) => role === "candidate");
+    // The types that no release has are checked on the candidate by itself.
+    const alone = release === undefined && releases.slice(1).find(({ name }) => name === gated?.name);
+    const real = alone || (releases.find(({ name }) => name === release) ?? releases[0]);
+    const candidate = alone ? undefined : gated;
     const schema = (real?.schema ?? candidate?.schema)?.();
     return real && schema ? { name: "", real, candidate, schema } : [];
   });

@@ -1,0 +1,63 @@
+import { checkProvider, plugin } from "tfshadow";
+import { describe, expect, test } from "vitest";
+import { bundlePlugin } from "./support/bundlePlugin.ts";
+import { errorsOf } from "./support/run.ts";
+import { runReproduction } from "./support/runReproduction.ts";
+
+const apply = (errsIn, expectError?) => ({ op: "apply", config: { errsIn }, expectError });
+
+async function check(...steps) {
+  const provider = plugin(await bundlePlugin("erringPlugin", "erring"));
+  const cases = [{ format: 1, resource: "erring_thing", steps }];
+  return checkProvider({ provider, cases, shadow: "replay", env: { FIXED: "" } });
+}
+
+async function run(context, report, { FIXED = "", ...changes } = {}) {
+  const finding = { ...report.findings.find(({ case: sequence }) => sequence), ...changes };
+  const { status, output } = await runReproduction(context, report, finding, { env: { FIXED } });
+  return { rule: finding.rule, status, output };
+}
+
+test("an attribute may be named in camel case", async () => {
+  expect(errorsOf(await check(apply("nothing")))).toEqual([]);
+});
+
+describe.concurrent("under OpenTofu", () => {
+  test("a refresh that fails as part of an apply is the provider's error", async (context) => {
+    const report = await check(apply("read", "bad data"), apply(null));
+    expect(await run(context, report)).toMatchObject({ rule: "provider-error", status: 1 });
+  });
+
+  test("the error in another place than the finding's is no proof of its absence", async (context) => {
+    const report = await check(apply("read", "bad data"), apply(null));
+    expect(await run(context, report, { step: 0 })).toMatchObject({
+      status: 2,
+      output: expect.stringContaining("UNDECIDED: the error that the check met"),
+    });
+  });
+
+  test("an error that the SDK blames on the provider shows, and an ordinary one in its place does not", async (context) => {
+    const report = await check(apply("sdk"));
+    expect(await run(context, report)).toMatchObject({ rule: "provider-error", status: 1 });
+    expect(await run(context, report, { FIXED: "yes" })).toMatchObject({ status: 0 });
+  });
+
+  test("a gRPC status shows, after a destroy that was meant to fail", async (context) => {
+    const report = await check(
+      apply("delete"),
+      { op: "destroy", expectError: "protected" },
+      apply(null),
+      apply("status"),
+    );
+    expect(await run(context, report)).toMatchObject({ rule: "provider-error", status: 1 });
+  });
+
+  test.for([
+    ["none comes", apply("nothing", "no longer")],
+    ["another comes", apply("create", "no longer|record: status 403")],
+  ])("an expected error is missed if %s, until it does", async ([, step], context) => {
+    const report = await check(step);
+    expect(await run(context, report)).toMatchObject({ rule: "expectation", status: 1 });
+    expect(await run(context, report, { FIXED: "yes" })).toMatchObject({ status: 0 });
+  });
+});
