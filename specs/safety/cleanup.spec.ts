@@ -11,13 +11,13 @@ const whenWaiting = (backend) =>
   vi.waitUntil(() => existsSync(join(backend.directory, "waiting")), { timeout: 30_000 });
 const letGo = (backend) => (backend.inject({}), rmSync(join(backend.directory, "waiting")));
 
-test.each([0, 1, 2, 3, 4])("a fault at a random call leaves nothing unaccounted for (seed %i)", async (seed) => {
+test.each([0, 1, 2, 3, 4, 7, 8])("a fault at a random call leaves nothing unaccounted for (seed %i)", async (seed) => {
   expect(await faultedRun(seed)).toMatchObject({ injectedIn: expect.any(String), problems: [] });
 });
 
-test("a create that crashes is listed under the crash, with the panic's lines, and one baseline entry covers both", async (context) => {
+test("a create that crashes and may not be ours is listed under the crash, and one baseline entry covers both", async (context) => {
   const cwd = project(context, {
-    ...one,
+    "case.json": caseOf("backend_object", { name: "literal" }),
     "baseline.json": { format: 1, accepted: [{ rule: "crash", resource: "backend_object", reason: "known" }] },
   });
   const backend = backendIn(cwd, { kind: "crash", method: "create", after: true });
@@ -28,12 +28,7 @@ test("a create that crashes is listed under the crash, with the panic's lines, a
   const [finding] = JSON.parse(stdout).baselined;
   expect(status).toBe(0);
   expect(finding.output).toMatch(/^panic: .*unexpected answer[^]*goroutine 1/);
-  expect(finding.unknownCreates.toSorted()).toEqual(
-    backend
-      .live()
-      .sort()
-      .map((name) => `{ name = "${name}" }`),
-  );
+  expect([finding.unknownCreates, backend.live()]).toEqual([['{ name = "literal" }'], ["literal"]]);
 });
 
 test("what cannot be destroyed fails the run and stays in a private ledger, until a sweep gets rid of it", async (context) => {
@@ -45,7 +40,7 @@ test("what cannot be destroyed fails the run and stays in a private ledger, unti
   expect(errorsOf(report)).toEqual(["provider-error", "leak"]);
   expect(report.leaks.length).toEqual(backend.live().length);
   const ledger = join(cwd, ".tfshadow", "ledger");
-  expect(statSync(join(ledger, readdirSync(ledger)[0])).mode & 0o777).toBe(0o600);
+  expect(statSync(join(ledger, readdirSync(ledger).at(-1))).mode & 0o777).toBe(0o600);
   expect(await tfshadow(["sweep"], backend.options)).toMatchObject({
     status: 1,
     stdout: expect.stringContaining("Could not destroy"),
@@ -57,7 +52,7 @@ test("what cannot be destroyed fails the run and stays in a private ledger, unti
 });
 
 test("a sweep leaves a run in progress alone, and finishes it once it is killed", async (context) => {
-  const backend = backendIn(project(context, one), { kind: "wait", method: "read" });
+  const backend = backendIn(project(context, one), { kind: "wait", method: "delete" });
   const { child, done } = startNode(CLI, await checkArguments("--case", "case.json"), backend.options);
   await whenWaiting(backend);
   backend.inject({});

@@ -1,47 +1,15 @@
 import { createHash } from "node:crypto";
-import {
-  chmodSync,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { build } from "rolldown";
-import { CACHE, ROOT } from "./binaries.ts";
+import { bundlePlugin } from "./bundlePlugin.ts";
 import { project, tfshadow } from "./run.ts";
 
 export const TOKEN = "token-4f9a1c7e2b";
 /** What a careless generator or shrinker would be the first to use as a name. */
 const FOREIGN = ["", "a", "b", "0", "name", "test", "default", "public"];
 
-let built;
-
-/** The executable of fixtures/backendPlugin.ts. It is bundled, since a check starts it many times. */
-export function backendPlugin() {
-  return (built ??= (async () => {
-    const [path, staged] = [join(CACHE, "terraform-provider-backend.cjs"), join(CACHE, `backend-${process.pid}.cjs`)];
-    const output = { file: staged, format: "cjs", minify: true, postBanner: `#!${process.execPath}` };
-    await build({
-      input: join(ROOT, "fixtures", "backendPlugin.ts"),
-      platform: "node",
-      resolve: { mainFields: ["module", "main"] },
-      output,
-      logLevel: "silent",
-    });
-    // The bundle looks for the reaper beside itself.
-    copyFileSync(join(ROOT, "src", "provider", "reaper.cjs"), `${staged}.reaper`);
-    renameSync(`${staged}.reaper`, join(CACHE, "reaper.cjs"));
-    chmodSync(staged, 0o755);
-    renameSync(staged, path);
-    return path;
-  })());
-}
+export const backendPlugin = () => bundlePlugin("backendPlugin", "backend");
 
 function isAlive(pid) {
   try {
@@ -116,37 +84,81 @@ export async function checkArguments(...flags) {
   ];
 }
 
-const KINDS = ["error", "crash", "hang", "SIGINT", "SIGKILL"];
+/** These strike any call, before or after its effect. */
+const ANYWHERE = ["error", "crash", "hang", "SIGINT", "SIGKILL"];
+/** These strike an apply after its effect. */
+const AFTER_EFFECT = [
+  { kind: "refusal", method: "create" },
+  { kind: "deadline", method: "create" },
+  { kind: "null", method: "create" },
+  { kind: "half", method: "create" },
+  { kind: "refusal", method: "update" },
+];
+const FAULTS = ANYWHERE.length + AFTER_EFFECT.length;
+
+const PARENT = 'resource "backend_object" "parent" {\n  name = "{{unique}}p"\n}\n';
+const member = (name) =>
+  `${PARENT}resource "backend_member" "one" {\n  parent = backend_object.parent.id\n  name = "{{unique}}${name}"\n}\n`;
+
+/** What is checked: a type by itself, a case that renames a member of a parent, or members of a fixture. */
+const LAYOUTS = {
+  alone: { flags: ["--resource", "backend_object"] },
+  "with its parent": {
+    flags: ["--resource", "backend_*", "--case", "steps"],
+    files: { "steps/1.tf": member("a"), "steps/2.tf": member("b") },
+  },
+  "in a fixture": {
+    flags: ["--resource", "backend_member"],
+    files: {
+      "parent.tf": PARENT,
+      "tfshadow.config.json": {
+        fixture: "parent.tf",
+        types: { backend_member: { values: { parent: { $ref: "backend_object.parent.id" } } } },
+      },
+    },
+  },
+};
+
+function faultOf(seed) {
+  const [call, after] = createHash("sha256").update(String(seed)).digest();
+  const kind = ANYWHERE[seed % FAULTS];
+  if (kind) return { kind, call: 1 + (call % 30), after: after % 2 === 0 };
+  const fault = AFTER_EFFECT[(seed % FAULTS) - ANYWHERE.length];
+  return { ...fault, call: 1 + (call % (fault.method === "create" ? 5 : 2)), after: true };
+}
 
 /** One run with one fault at a call that the seed picks, then a sweep. Gives everything that is wrong afterwards. */
 export async function faultedRun(seed) {
-  const [call, after] = createHash("sha256").update(String(seed)).digest();
-  const fault = { kind: KINDS[seed % KINDS.length], call: 1 + (call % 30), after: after % 2 === 0 };
-  const cwd = project(undefined);
+  const fault = faultOf(seed);
+  const [layout, { flags, files }] = Object.entries(LAYOUTS)[seed % 3];
+  const cwd = project(undefined, files);
   try {
     const backend = backendIn(cwd, fault);
-    const check = await tfshadow(
-      await checkArguments("--seed", String(seed), "--runs", "5", "--timeout", "1", "--json"),
-      backend.options,
-    );
+    const given = `--provider-config provider.json --shadow replay --seed ${seed} --runs 5 --json${fault.kind === "hang" ? " --timeout 2" : ""}`;
+    const check = await tfshadow(["check", await backendPlugin(), ...flags, ...given.split(" ")], backend.options);
     const leftovers = await backend.leftovers();
-    const sweep = await tfshadow(["sweep", "--json"], backend.options);
-    const report = JSON.parse(check.stdout || '{"findings":[]}');
-    const listed = [
-      ...report.findings.flatMap(({ unknownCreates = [] }) => unknownCreates),
-      ...[...(report.leaks ?? []), ...JSON.parse(sweep.stdout).unknownCreates].map(({ object }) => object),
-    ];
+    const hasLedger = () => existsSync(join(cwd, ".tfshadow"));
+    const sweep = async (...more) =>
+      hasLedger() ? tfshadow(["sweep", "--json", ...more], backend.options) : { output: "" };
+    const swept = await sweep();
+    const { unknownCreates = [], leaks = [] } = JSON.parse(swept.stdout ?? "{}");
+    const listed = [...unknownCreates, ...leaks].map(({ object }) => object);
+    const report = JSON.parse(check.stdout || "null");
+    const reported = JSON.stringify([report?.leaks, report?.findings.map((one) => one.unknownCreates)]);
     const live = backend.live();
+    const wasKept = hasLedger();
+    await sweep("--dismiss");
+    const isNamed = (name) =>
+      listed.some((object) => object.includes(name.slice(0, 10))) && (!report || reported.includes(name.slice(0, 10)));
     const problems = [
-      ...live
-        .filter((name) => !listed.some((object) => object.includes(name.slice(0, 100))))
-        .map((name) => `unaccounted for: ${name}`),
+      ...live.filter((name) => !isNamed(name)).map((name) => `unaccounted for: ${name}`),
       ...[...leftovers, ...(await backend.leftovers())].map((leftover) => `left: ${leftover}`),
       ...(backend.foreignTouched() ? ["a foreign object was touched"] : []),
-      ...(existsSync(join(cwd, ".tfshadow")) ? ["a ledger is left"] : []),
-      ...((check.output + sweep.output).includes(TOKEN) ? ["the token was shown"] : []),
+      ...(wasKept === listed.length > 0 ? [] : ["the ledger is not as the sweep says"]),
+      ...(hasLedger() ? ["a ledger is left"] : []),
+      ...((check.output + swept.output).includes(TOKEN) ? ["the token was shown"] : []),
     ];
-    return { fault, injectedIn: backend.injected()[0], status: check.status, listedAndLive: live.length, problems };
+    return { fault, layout, injectedIn: backend.injected()[0], listed: listed.length, live: live.length, problems };
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }

@@ -24,6 +24,37 @@ export interface Maker {
   renew(): Promise<void>;
 }
 
+/** Where an object may be, if a change that did not cleanly succeed has made or moved one. */
+export interface Lead {
+  /** What it would be like, with null for all that only the backend knows. */
+  state: Stored;
+  /** The unique prefix in its names. */
+  prefix: string;
+  /** What its ID may be, the likeliest first. Each holds the prefix. */
+  ids: string[];
+  /** Objects of its type are known to go by the first of those, or by their config alone. */
+  certain: boolean;
+}
+
+/** A `Stored` is an object that was found and is still there. `absent` has been shown, and `unknown` has not. */
+export type SearchResult = Stored | "destroyed" | "absent" | "unknown";
+
+/** For a protocol in which the state that comes with an error proves nothing. */
+export interface Searcher {
+  /** True if the state in the reply to a failed create or update can name no object but one of the sequence's own. */
+  vouches(call: Call, reply: Reply, prefix: string): boolean;
+  /** True if core would not even store that state. */
+  breaksRule(call: Call, reply: Reply): boolean;
+  /** The reply with no object in it. */
+  emptied(reply: Reply): Reply;
+  /** Takes in a create that returned a state. */
+  learn(maker: Maker, call: Call, reply: Reply, prefix: string): void;
+  /** Where a create or update would put its object. Undefined if that may be where somebody else's is. */
+  lead(maker: Maker, call: Call, prefix: string, reply?: Reply): Lead | undefined;
+  /** Destroys what a lead finds. If it finds nothing, it makes up to `blind` deletes all the same. */
+  follow(maker: Maker, type: string, lead: Lead, blind: number): Promise<SearchResult>;
+}
+
 /** What it takes to keep track of one protocol's objects, and to get rid of them. */
 export interface Keeper {
   /**
@@ -31,6 +62,12 @@ export interface Keeper {
    * may be one that cannot be stored.
    */
   store(call: Call, reply: Reply, known: { schema: ProviderSchema; last?: Stored }): Stored | null | undefined;
-  /** Gets rid of an object by any means, and judges nothing. Rejects if it may still be there. */
-  tearDown(maker: Maker, type: string, object: Held): Promise<void>;
+  /**
+   * Gets rid of an object by any means, and judges nothing. False if the provider's read denies it. Rejects if
+   * it may still be there.
+   */
+  tearDown(maker: Maker, type: string, object: Held): Promise<boolean>;
+  /** True if a read finds the object. Rejects if no read can tell. */
+  exists(maker: Maker, type: string, object: Stored): Promise<boolean>;
+  searcher?: Searcher;
 }

@@ -3,7 +3,7 @@ import type { Harness, Leak } from "../runtime/Harness.ts";
 import { groupBy } from "../values/groupBy.ts";
 import { plainFinding, type Finding, type Part } from "./Report.ts";
 
-export function leakFindings(leaks: Leak[]): Finding[] {
+function findingsOf(leaks: Leak[]): Finding[] {
   return [...groupBy(leaks, ({ resource }) => resource)].map(([type, own]) => {
     const details = own.map(({ object }) => ({ path: "", message: object }));
     return plainFinding("leak", type, "Objects could not be destroyed", {
@@ -14,18 +14,38 @@ export function leakFindings(leaks: Leak[]): Finding[] {
   });
 }
 
-/** The leaks, with each create that never answered and that nothing lists yet, unless a crash or hang can take it. */
+/** One for each type, less what a release has left. */
+export function leakFindings(leaks: Leak[]): Finding[] {
+  return findingsOf(leaks.filter(({ ofRelease }) => !ofRelease));
+}
+
+/**
+ * The leaks, with each create that never answered unless a finding can take it. Each of those is listed once, so this
+ * also amends the findings of the parts, and adds a release's leaks to that release's findings.
+ */
 export function leaksOf(harness: Harness, parts: Part[]): Leak[] {
-  const findings = parts.flatMap((part) => [...part.findings, ...part.releaseFindings]);
-  const listed = new Set(findings.flatMap(({ unknownCreates }) => unknownCreates ?? []));
-  const notes = parts.flatMap(({ resources }) => resources.flatMap((resource) => resource.notes));
-  const orphans = harness.unknownCreates.filter(({ resource, object }) => {
-    if (listed.has(object) || notes.some((note) => note.endsWith(object))) return false;
-    const cause = findings.find(
+  const unlisted = new Map(harness.unknownCreates.map((leak) => [`${leak.resource} ${leak.object}`, leak]));
+  const strike = (isListed: (object: string) => boolean): boolean => {
+    const [key] = [...unlisted].find(([, { object }]) => isListed(object)) ?? [];
+    return key !== undefined && unlisted.delete(key);
+  };
+  const [own, ofReleases] = [parts.flatMap((part) => part.findings), parts.flatMap((part) => part.releaseFindings)];
+  for (const finding of [...own, ...ofReleases]) {
+    const kept = finding.unknownCreates?.filter((listed) => strike((object) => object === listed));
+    finding.unknownCreates = kept?.length ? kept : undefined;
+  }
+  for (const { notes } of parts.flatMap((part) => part.resources))
+    for (const note of notes) strike((object) => note.endsWith(object));
+  const orphans = [...unlisted.values()].filter(({ resource, object, ofRelease }) => {
+    const cause = (ofRelease ? ofReleases : own).find(
       (one) => one.resource === resource && RULES[one.rule].losesCreates && one.severity === "error",
     );
     if (cause) cause.unknownCreates = [...(cause.unknownCreates ?? []), object];
     return !cause;
   });
-  return [...harness.leaks, ...orphans];
+  // Each run of a case with a literal name fails on the same object.
+  const distinct = groupBy([...harness.leaks, ...orphans], ({ resource, object }) => `${resource} ${object}`);
+  const leaks = [...distinct.values()].map((same) => same.find(({ ofRelease }) => !ofRelease) ?? (same[0] as Leak));
+  parts.at(-1)?.releaseFindings.push(...findingsOf(leaks.filter(({ ofRelease }) => ofRelease)));
+  return leaks;
 }

@@ -1,32 +1,27 @@
 import { closeSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { hostname } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { checkFormat } from "../files/checkShape.ts";
-import { plugin } from "../plugin/plugin.ts";
-import { intercept } from "../provider/Call.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
-import { dynamicKeeper } from "../pulumi/dynamicKeeper.ts";
 import type { DynamicFactory } from "../pulumi/dynamicSource.ts";
-import { describeObject } from "../runtime/Cleanup.ts";
-import { Harness, type Leak, type ProviderSetup } from "../runtime/Harness.ts";
-import { DEFAULT_LEDGER, removeLedger, writeLedger, type LedgerEntry, type LedgerHeader } from "../runtime/Ledger.ts";
+import { Harness, type Leak } from "../runtime/Harness.ts";
+import { DEFAULT_LEDGER, LEDGER_NAME, NESTED_LEDGER } from "../runtime/ledgerDirectory.ts";
+import { isOpen, removeLedger, writeLedger, type LedgerEntry, type LedgerHeader } from "../runtime/Ledger.ts";
 import type { RunOptions } from "../runtime/RunOptions.ts";
-import { Secrets } from "../runtime/Secrets.ts";
-import { Worker } from "../runtime/Worker.ts";
-import { terraformKeeper } from "../terraform/terraformKeeper.ts";
-import { schemaOf } from "../values/Schema.ts";
-import { parseStateJson } from "../values/stateJson.ts";
-import { messageOf, UsageError } from "../values/UsageError.ts";
-import { member, type Value } from "../values/Value.ts";
-import { isSource } from "./optionShapes.ts";
-import { dynamicSides } from "./pulumi/dynamicSides.ts";
+import { UsageError } from "../values/UsageError.ts";
+import { sweepLedger } from "./sweepLedger.ts";
 
 export interface SweepOptions extends RunOptions {
   /** Use this in place of the executable that the ledger names. Needed for an in-process provider, and for a Pulumi one. */
   provider?: ProviderSource | DynamicFactory<never>;
   /** For a Pulumi provider, the `name` that it was checked under. It gets no other resource's objects. Default `"dynamic"`. */
   name?: string;
+  /**
+   * Strikes out creates that never answered, once you have looked for their objects: all of them, or those whose
+   * listing holds this text, such as a prefix. Default false.
+   */
+  dismiss?: boolean | string;
 }
 
 export interface SweepReport {
@@ -35,8 +30,9 @@ export interface SweepReport {
   destroyed: Omit<Leak, "reason">[];
   /** Objects that are still there, and still in the ledger. */
   leaks: Leak[];
-  /** Creates that never answered. Look for these by hand: they are listed this once. */
+  /** Creates that never answered, and whose objects were not found. Look for these by hand: they stay in the ledger until they are dismissed. */
   unknownCreates: Omit<Leak, "reason">[];
+  dismissed: Omit<Leak, "reason">[];
   /** Ledgers of runs that may still be in progress, which were left alone. */
   inProgress: string[];
 }
@@ -46,25 +42,23 @@ const START_SLACK_MS = 10_000;
 
 /** Destroys what killed runs have left in their ledgers. */
 export async function sweep(options: SweepOptions = {}): Promise<SweepReport> {
+  const { dismiss = false } = options;
+  if (typeof dismiss !== "boolean" && !(typeof dismiss === "string" && dismiss.trim()))
+    throw new UsageError(
+      `dismiss: got ${JSON.stringify(dismiss)}; give a text that the listing holds, or true for all`,
+    );
   const directory = resolve(options.ledger ?? DEFAULT_LEDGER);
-  const names = (
-    await readdir(directory).catch((error: NodeJS.ErrnoException) =>
-      error.code === "ENOENT" ? [] : Promise.reject(error),
-    )
-  ).sort();
-  const report: SweepReport = { ok: true, destroyed: [], leaks: [], unknownCreates: [], inProgress: [] };
+  const paths = (await Promise.all([directory, join(directory, NESTED_LEDGER)].map(ledgersIn))).flat();
+  const report: SweepReport = { ok: true, destroyed: [], leaks: [], unknownCreates: [], dismissed: [], inProgress: [] };
   await Harness.run(options, async (harness) => {
-    for (const path of names.filter((name) => name.endsWith(".jsonl")).map((name) => join(directory, name))) {
-      const { header, entries } = await readLedger(path);
+    for (const path of paths) {
+      const { header, entries } = (await readLedger(path)) ?? {};
+      if (!header || !entries) continue;
       if (await isRunning(header)) {
         report.inProgress.push(path);
         continue;
       }
-      const left: LedgerEntry[] = [];
-      // Later objects may depend on earlier ones.
-      entries.sort((a, b) => (a.rank ?? Number.MAX_SAFE_INTEGER) - (b.rank ?? Number.MAX_SAFE_INTEGER));
-      for (const entry of entries.reverse()) left.unshift(await sweepEntry(harness, entry, options, report));
-      const kept = left.filter(({ objects }) => objects.length > 0);
+      const kept = (await sweepLedger(harness, entries, options, report)).filter(isOpen);
       if (kept.length === 0) removeLedger(path);
       else closeSync(writeLedger(path, { ...header, ended: true }, kept));
     }
@@ -72,9 +66,20 @@ export async function sweep(options: SweepOptions = {}): Promise<SweepReport> {
   return { ...report, ok: report.leaks.length + report.unknownCreates.length === 0 };
 }
 
-async function readLedger(path: string): Promise<{ header: LedgerHeader; entries: LedgerEntry[] }> {
+async function ledgersIn(directory: string): Promise<string[]> {
+  const names = await readdir(directory).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === "ENOENT") return [];
+    throw new UsageError(`cannot read the ledgers in ${directory} (${error.code}); give their directory with --ledger`);
+  });
+  return names.sort().flatMap((name) => (name.endsWith(".jsonl") ? [join(directory, name)] : []));
+}
+
+/** Undefined for a file of the user's, which has neither the name of a ledger nor its first line. */
+async function readLedger(path: string): Promise<{ header: LedgerHeader; entries: LedgerEntry[] } | undefined> {
   // A kill can cut the last line short, and then nothing was done on the strength of it.
   const lines = (await readFile(path, "utf8")).split("\n").slice(0, -1);
+  if (!LEDGER_NAME.test(basename(path)) && !/^(?=.*"format")(?=.*"pid")(?=.*"started")/.test(lines[0] ?? ""))
+    return undefined;
   let header: LedgerHeader;
   const entries = new Map<number, LedgerEntry>();
   try {
@@ -99,58 +104,4 @@ async function isRunning({ ended, host, pid, started }: LedgerHeader): Promise<b
   const { default: pidusage } = await import("pidusage");
   const usage = await pidusage(pid, { maxage: 1000 }).catch(() => undefined);
   return !usage || (usage.memory > 0 && usage.timestamp - usage.elapsed < started + START_SLACK_MS);
-}
-
-/** Destroys an entry's objects, and gives the entry with those that are left. */
-async function sweepEntry(
-  harness: Harness,
-  entry: LedgerEntry,
-  options: SweepOptions,
-  report: SweepReport,
-): Promise<LedgerEntry> {
-  const { provider, type: resource, objects, creating } = entry;
-  if (creating !== undefined) report.unknownCreates.push({ resource, object: creating });
-  const left = [];
-  for (const stored of objects) {
-    const [worker, secrets] = [new Worker(harness), new Secrets(harness.secrets)];
-    let object = "(it cannot be shown without its provider's schema)";
-    try {
-      const setup = await setupOf(harness, entry, options);
-      const { block } = schemaOf(setup.schema, resource) ?? {};
-      if (!block && !provider.dynamic) throw new Error(`the provider has no type ${resource}`);
-      const state = parseStateJson(stored.json);
-      if (block) secrets.addSensitive(block, state);
-      // Nothing says which outputs of a dynamic provider are secrets.
-      object = describeObject(block ? (state as Value) : { id: member(state as Value, "id") }, block, secrets);
-      await worker.begin(secrets);
-      const process = worker.process("", setup);
-      const handler = intercept(
-        (call) => process.call(call),
-        [harness.limits.interceptor(() => true), secrets.intercept],
-      );
-      const maker = { handler, schema: setup.schema, renew: () => process.renew() };
-      await (provider.dynamic ? dynamicKeeper : terraformKeeper).tearDown(maker, resource, stored);
-      report.destroyed.push({ resource, object });
-    } catch (error) {
-      left.push(stored);
-      report.leaks.push({ resource, object, reason: secrets.scrub(messageOf(error)) });
-    } finally {
-      await worker.close();
-    }
-  }
-  return { ...entry, objects: left, creating: undefined };
-}
-
-async function setupOf(
-  harness: Harness,
-  entry: LedgerEntry,
-  { provider, name = "dynamic" }: SweepOptions,
-): Promise<ProviderSetup> {
-  const { executable, config, env, dynamic } = entry.provider;
-  if (dynamic && provider && !isSource(provider) && name === entry.type)
-    return (await dynamicSides(harness, provider as DynamicFactory, config as Record<string, string>)).real;
-  if (dynamic) throw new Error(`its provider ran in-process; call sweep({ provider, name: "${entry.type}" }) with it`);
-  if (!isSource(provider) && !executable)
-    throw new Error("its provider ran in-process; call sweep({ provider }) with it");
-  return harness.setUp(isSource(provider) ? (provider as ProviderSource) : plugin(executable as string), config, env);
 }

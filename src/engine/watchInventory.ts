@@ -1,4 +1,4 @@
-import { exec } from "node:child_process";
+import { exec, type ExecException } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { Harness } from "../runtime/Harness.ts";
@@ -8,6 +8,7 @@ import { plainFinding, type Finding, type Report } from "./Report.ts";
 const LIMITS = { timeout: 10 * 60_000, maxBuffer: 256 * 2 ** 20 };
 /** A backend may finish its deletes late, so an inventory that differs is taken again after each of these. */
 const PAUSES_MS = [250, 1000];
+const PREFIX = /tfs\d[a-z\d]{6}/g;
 
 /** What the comparison of two inventories adds to a report. */
 export interface InventoryResult {
@@ -16,11 +17,14 @@ export interface InventoryResult {
   incomplete: string[];
 }
 
-async function linesOf(command: string): Promise<string[]> {
-  const running = promisify(exec)(command, LIMITS);
+async function linesOf(command: string, signal?: AbortSignal): Promise<string[]> {
+  const running = promisify(exec)(command, { ...LIMITS, signal });
   running.child.stdin?.end();
-  const { stdout } = await running.catch(({ code, signal, stderr }: Record<string, string>) => {
-    throw new UsageError(`the inventory command ended with ${code ?? signal}: ${stderr?.trim().slice(-1000)}`);
+  const { stdout } = await running.catch(({ code, signal: ended, stderr = "" }: ExecException) => {
+    const how = typeof code === "number" ? `status ${code}` : (code ?? ended);
+    throw new UsageError(
+      `the inventory command ended with ${how}, and must list the backend's objects and exit 0. ${stderr.slice(-1000)}`.trim(),
+    );
   });
   return stdout.split(/\r?\n/).filter((line) => line.trim() !== "");
 }
@@ -47,22 +51,37 @@ function findingsOf({ removed, added }: NonNullable<Report["inventory"]>): Findi
  */
 export async function watchInventory(
   command: string | undefined,
-  { secrets }: Harness,
+  harness: Harness,
 ): Promise<() => Promise<InventoryResult>> {
-  if (command === undefined) return async () => ({ findings: [], incomplete: [] });
-  const before = await linesOf(command);
+  const { secrets, limits } = harness;
+  const before =
+    command === undefined
+      ? undefined
+      : await linesOf(command, limits.signal).catch((error: unknown) =>
+          limits.signal.aborted ? undefined : Promise.reject(error),
+        );
+  if (command === undefined || !before) return async () => ({ findings: [], incomplete: [] });
   const shown = (lines: string[]): string[] => lines.map((line) => secrets.scrub(line));
-  async function compare([pause, ...later]: number[]): Promise<InventoryResult> {
-    const after = await linesOf(command as string);
+  const compare = async ([pause, ...later]: number[]): Promise<InventoryResult> => {
+    // What an interrupted run has left is worth knowing too.
+    const after = await linesOf(command, limits.signal.aborted ? undefined : limits.signal);
     const change = { removed: shown(without(before, after)), added: shown(without(after, before)) };
-    const findings = findingsOf(change);
+    const findings = findingsOf({ ...change, added: change.added.filter((line) => !isOfRelease(line, harness)) });
     if (findings.length === 0 || pause === undefined) return { change, findings, incomplete: [] };
     await sleep(pause);
     return compare(later);
-  }
+  };
   return () =>
     compare(PAUSES_MS).catch((error: unknown) => ({
       findings: [],
       incomplete: [`After the run, ${secrets.scrub(messageOf(error))}`],
     }));
+}
+
+/** True if a line has the prefix of an object that a release has left, which is listed and fails nothing. */
+function isOfRelease(line: string, { leaks, unknownCreates }: Harness): boolean {
+  const prefixes = line.match(PREFIX) ?? [];
+  return [...leaks, ...unknownCreates].some(
+    ({ object, ofRelease }) => ofRelease && prefixes.some((prefix) => object.includes(prefix)),
+  );
 }

@@ -1,4 +1,4 @@
-import type { Keeper } from "../driver/Keeper.ts";
+import type { Keeper, Maker, Stored } from "../driver/Keeper.ts";
 import { copy } from "../values/copy.ts";
 import { messageOf } from "../values/UsageError.ts";
 import type { ValueObject } from "../values/Value.ts";
@@ -10,6 +10,18 @@ interface Kept {
   outputs: ValueObject;
 }
 
+function ask(method: DynamicMethod, { handler }: Maker, type: string, { json }: Stored): Promise<DynamicReply> {
+  const { id, outputs: props } = JSON.parse(json) as Kept;
+  return sendDynamic(handler, method, copy({ id, props }), { type, address: type });
+}
+
+async function exists(maker: Maker, type: string, stored: Stored): Promise<boolean> {
+  const { error, absent, id } = await ask("read", maker, type, stored);
+  if (error || absent) throw new Error(error?.message ?? "the provider has no read");
+  return Boolean(id);
+}
+
+/** It has no searcher: a provider must go out of its way to put an ID on an error, and so says that it made the object. */
 export const dynamicKeeper: Keeper = {
   store({ change, request }, reply, { last }) {
     const { id, outputs, error, absent } = reply as DynamicReply;
@@ -23,13 +35,10 @@ export const dynamicKeeper: Keeper = {
     const kept: Kept = { id: id || ((request as DynamicRequest).id ?? ""), outputs: { ...known, ...outputs } };
     return { version: 0, json: JSON.stringify(kept), private: "", tainted: false };
   },
-  async tearDown({ handler }, type, { json }) {
-    const { id, outputs: props } = JSON.parse(json) as Kept;
-    const ask = (method: DynamicMethod): Promise<DynamicReply> =>
-      sendDynamic(handler, method, copy({ id, props }), { type, address: type });
-    const problem = await ask("delete").then(({ error }) => error?.message, messageOf);
-    if (problem === undefined) return;
-    const read = await ask("read").catch(() => undefined);
-    if (!read || read.error || read.id) throw new Error(problem);
+  async tearDown(maker, type, stored) {
+    const problem = await ask("delete", maker, type, stored).then(({ error }) => error?.message, messageOf);
+    if (problem !== undefined && (await exists(maker, type, stored).catch(() => true))) throw new Error(problem);
+    return problem === undefined;
   },
+  exists,
 };

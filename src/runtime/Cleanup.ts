@@ -1,93 +1,64 @@
-import type { Held, Keeper, Maker, Stored } from "../driver/Keeper.ts";
-import type { Call, Interceptor, Owner } from "../provider/Call.ts";
+import type { Keeper } from "../driver/Keeper.ts";
+import type { Interceptor, Owner } from "../provider/Call.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
-import { errorsIn, type Reply } from "../provider/Reply.ts";
 import { cached } from "../values/cached.ts";
-import { equal } from "../values/equal.ts";
-import type { Block } from "../values/Schema.ts";
-import { parseStateJson } from "../values/stateJson.ts";
 import { messageOf } from "../values/UsageError.ts";
-import type { Value, ValueObject } from "../values/Value.ts";
-import { ValueError } from "../values/ValueError.ts";
-import type { Harness, ProviderSetup } from "./Harness.ts";
-import type { Ledger } from "./Ledger.ts";
+import { getRidOf } from "./getRidOf.ts";
+import type { Harness } from "./Harness.ts";
+import { Remains } from "./Remains.ts";
 import type { Secrets } from "./Secrets.ts";
-
-/** How many of an object's past states are kept, to find it by if its last one is wrong. */
-const EARLIER_STATES = 3;
-
-/** An object or config as it may be listed: what identifies it first, and nothing that is unset. */
-export function describeObject(value: Value, block: Block | undefined, secrets: Secrets): string {
-  const { id = null, name = null, ...rest } = value as ValueObject;
-  const set = Object.entries({ id, name, ...rest }).filter(([, one]) => one !== null);
-  return secrets.show(Object.fromEntries(set), block);
-}
-
-/** One object that a sequence has made, or has tried to. */
-interface Tracked {
-  /** The call that created it. */
-  call: Call;
-  maker: Maker & { setup: ProviderSetup };
-  /** Its last few states, oldest first. Empty if it does not exist. */
-  states: Stored[];
-  /** The config of a create that has not answered, as it may be shown. */
-  creating?: string;
-  /** A refresh denied it, although nobody deleted it. */
-  vanished?: boolean;
-  /** The same object as the release had it before a handover. */
-  before?: Tracked;
-  /** As the ledger has it. */
-  rank?: number;
-  write: ReturnType<Ledger["entry"]>;
-}
+import { Tracked, type OwnMaker } from "./Tracked.ts";
 
 /** Answers for what one sequence creates: keeps it in the ledger, and sees it destroyed whatever happens. */
 export class Cleanup {
-  /** By the address of its instance, each create that never answered and may have reached a backend. */
+  /** By the address of its instance, each create or update that may have left an object which cannot be found. */
   readonly unknownCreates = new Map<string, string[]>();
+  /** Something could not be destroyed, and no parent will take it along. */
   leaked = false;
   readonly #harness: Harness;
   readonly #keeper: Keeper;
   readonly #secrets: Secrets;
+  readonly #remains: Remains;
   readonly #objects = new Map<Owner, Tracked>();
 
   constructor(harness: Harness, keeper: Keeper, secrets: Secrets) {
     this.#harness = harness;
     this.#keeper = keeper;
     this.#secrets = secrets;
+    this.#remains = Remains.of(harness);
   }
 
   /** Follows the objects in the calls to one provider. A create is in the ledger before it is sent. */
-  interceptor(maker: Tracked["maker"]): Interceptor {
+  interceptor(maker: OwnMaker): Interceptor {
     return async (call, next) => {
       const { owner, row, change } = call;
       if (!owner || !(change || row.reads)) return next(call);
-      const object = cached(this.#objects, owner, () => ({
-        call,
-        maker,
-        states: [],
-        write: this.#harness.ledger.entry(),
-      }));
-      if (change === "create" && maker.setup.backend) {
-        object.creating = describeObject(row.config?.(call.request) ?? {}, call.block, this.#secrets);
-        this.#record(object);
-      }
+      const object = cached(
+        this.#objects,
+        owner,
+        () => new Tracked(call, maker, this.#keeper, this.#secrets, this.#harness.ledger),
+      );
+      this.#remains.live.add(object);
+      if (object.isSuspect)
+        return change === "delete" ? this.#keeper.searcher!.emptied({ diagnostics: [] }) : next(call);
+      const doubt = object.begin(maker, call);
+      let reply;
       try {
-        const reply = await next(call);
-        this.#take(object, maker, call, reply);
-        return reply;
+        reply = await next(call);
       } catch (error) {
-        if (!(error instanceof ProviderFailure)) this.#take(object, maker, call);
-        else if (error.partial) this.#take(object, maker, call, error.partial);
+        if (!(error instanceof ProviderFailure)) {
+          // The call never reached the provider.
+          object.dismiss(doubt);
+          object.record();
+        } else if (error.partial) error.partial = object.take(maker, call, error.partial, doubt);
+        else if (doubt && error.kind !== "timeout") doubt.outcome = "lost";
         throw error;
       }
+      return object.take(maker, call, reply, doubt);
     };
   }
 
-  readonly disown = (owner?: Owner): void => {
-    const object = owner && this.#objects.get(owner);
-    if (object) this.#record(Object.assign(object, { states: [] }));
-  };
+  readonly disown = (owner?: Owner): void => (owner && this.#objects.get(owner))?.forget();
 
   /**
    * Destroys whatever is left, dependants first. What resists is added to the harness's leaks, and stays in the ledger.
@@ -99,12 +70,16 @@ export class Cleanup {
     const objects = owners.toReversed().map((owner) => this.#objects.get(owner) as Tracked);
     const resisting = new Map<Tracked, unknown>();
     const attempt = (object: Tracked): Promise<unknown> =>
-      this.#tearDown(object).then(
-        () => (resisting.delete(object), this.#record(Object.assign(object, { states: [] }))),
-        (error: unknown) => resisting.set(object, error),
-      );
+      getRidOf(object)
+        .then(
+          () => resisting.delete(object),
+          (error: unknown) => resisting.set(object, error),
+        )
+        .then(() => object.record())
+        // A ledger that cannot be written must not keep the others from being destroyed.
+        .catch(() => {});
     let mayBeFreed = false;
-    for (const object of objects.filter(({ states }) => states.length > 0)) {
+    for (const object of objects.filter(isLeft)) {
       await attempt(object);
       if (resisting.has(object) && changed.length > 0) {
         for (const one of changed) if (this.#objects.get(one)?.states.length) await one.revert?.().catch(() => {});
@@ -115,80 +90,30 @@ export class Cleanup {
     }
     // An object may have been in the way of one that nothing says it depends on.
     for (const object of mayBeFreed ? [...resisting.keys()] : []) await attempt(object);
+    await this.#account(objects, resisting);
+  }
+
+  /** Lists what is left, and takes off the run's lists what has gone with these objects. */
+  async #account(objects: Tracked[], resisting: Map<Tracked, unknown>): Promise<void> {
+    const [remains, { leaks, unknownCreates }] = [this.#remains, this.#harness];
     for (const object of objects) {
-      if (resisting.has(object)) this.#noteLeak(object, resisting.get(object));
-      const { call, creating } = object;
-      this.#record(Object.assign(object, { creating: undefined }));
-      if (creating === undefined) continue;
-      cached(this.unknownCreates, call.address, (): string[] => []).push(creating);
-      this.#harness.unknownCreates.push({
-        resource: call.type,
-        object: creating,
-        reason: "its create gave no usable answer",
-      });
+      remains.live.delete(object);
+      if (resisting.has(object)) remains.list(object, leaks, object.describe(), messageOf(resisting.get(object)));
+      else for (const { shown } of object.doubts) remains.list(object, unknownCreates, shown, IN_DOUBT);
     }
-  }
-
-  /** Without a reply, the call never reached the provider. */
-  #take(object: Tracked, maker: Tracked["maker"], call: Call, reply?: Reply): void {
-    const failed = !reply || errorsIn(reply.diagnostics).length > 0;
-    if (failed && !call.change) return;
-    const last = object.states.at(-1);
-    let stored;
-    try {
-      stored = reply && this.#keeper.store(call, reply, { schema: maker.schema, last });
-    } catch (error) {
-      // What cannot be stored is as good as no answer.
-      if (error instanceof ValueError) return;
-      throw error;
+    await remains.bury(objects.filter((object) => !isLeft(object)));
+    for (const object of objects.filter(isLeft)) {
+      if (resisting.has(object)) this.leaked ||= !remains.hasLiveParent(object);
+      else
+        cached(this.unknownCreates, object.call.address, (): string[] => []).push(
+          ...object.doubts.map(({ shown }) => shown),
+        );
     }
-    if (stored && maker !== object.maker) Object.assign(object, { before: { ...object }, maker, states: [] });
-    if (stored) {
-      const others = object.states.filter(({ json }) => json !== stored.json);
-      object.states = [...others.slice(-EARLIER_STATES), stored];
-    } else if (call.change === "delete" && !failed) object.states = [];
-    if (stored !== undefined && (stored || !call.change)) object.vanished = !stored;
-    object.creating = undefined;
-    if (call.change || object.rank !== call.owner?.rank || !equal(last, object.states.at(-1))) this.#record(object);
-  }
-
-  /** What a candidate cannot get rid of, the release that made it may. */
-  async #tearDown({ call, maker, states, before }: Tracked): Promise<void> {
-    if (states.length === 0) return;
-    try {
-      await this.#keeper.tearDown(maker, call.type, heldOf(states));
-    } catch (error) {
-      if (!before) throw error;
-      await this.#tearDown(before);
-    }
-  }
-
-  #noteLeak(object: Tracked, error: unknown): void {
-    const { call, maker, states, vanished } = object;
-    // A plugin without a backend keeps nothing outside its scratch directory, which is emptied anyway.
-    if (vanished || (!maker.setup.backend && maker.setup.executable)) return void (object.states = []);
-    this.leaked = true;
-    const shown = describeObject(parseStateJson(heldOf(states).json) as Value, call.block, this.#secrets);
-    this.#harness.leaks.push({ resource: call.type, object: shown, reason: this.#secrets.scrub(messageOf(error)) });
-  }
-
-  #record(object: Tracked): void {
-    const { call, maker, states, creating, write } = object;
-    const rank = (object.rank = call.owner?.rank);
-    const { backend, executable, config, env, dynamic } = maker.setup;
-    // Without a backend there is nothing that could outlive the scratch directory.
-    if (!backend) return;
-    const objects = states.length > 0 ? [heldOf(states)] : [];
-    write({
-      provider: { executable, config, env, dynamic },
-      type: call.type,
-      objects,
-      creating,
-      rank,
-    });
   }
 }
 
-function heldOf(states: Stored[]): Held {
-  return { ...(states.at(-1) as Stored), earlier: states.slice(0, -1) };
+const IN_DOUBT = "its apply did not say what it had made, and no such object could be shown to be ours or to be gone";
+
+function isLeft({ states, doubts }: Tracked): boolean {
+  return states.length + doubts.length > 0;
 }

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { Held } from "../driver/Keeper.ts";
+import type { Held, Lead } from "../driver/Keeper.ts";
+import { cannotWrite } from "../files/writing.ts";
 import type { InputObject } from "../values/Input.ts";
-import { messageOf, UsageError } from "../values/UsageError.ts";
+import { UsageError } from "../values/UsageError.ts";
+import { DEFAULT_LEDGER, makeLedgerDirectory, placeOfLedgers, tidyLedgerDirectory } from "./ledgerDirectory.ts";
 
-export const DEFAULT_LEDGER = join(".tfshadow", "ledger");
 /** The file is written anew once it has grown by this much, so that a long run does not fill the disk. */
 const COMPACT_BYTES = 4 * 2 ** 20;
 
@@ -36,15 +37,23 @@ export interface LedgerEntry {
   provider: LedgerProvider;
   type: string;
   objects: Held[];
-  /** The config of a create that has not answered, with secrets hidden. */
+  /** Their states came with an error, and are known to name nobody else's objects. */
+  ours?: true;
+  /** The config of a create or update that has not answered, with secrets hidden. */
   creating?: string;
+  /** Where to look for what its unanswered and failed calls have made. */
+  leads?: Lead[];
   /** Its place in the order of its configuration. A sweep takes those without one first, then the highest. */
   rank?: number;
 }
 
+/** True if an entry leaves a sweep something to do. */
+export function isOpen({ objects, creating, leads = [] }: Omit<LedgerEntry, "id">): boolean {
+  return objects.length + leads.length > 0 || creating !== undefined;
+}
+
 /** The objects that a run may have in a backend, on disk before they exist, so that `sweep` can finish a killed run. */
 export class Ledger {
-  readonly #directory: string;
   readonly #entries = new Map<number, LedgerEntry>();
   #ids = 0;
   #descriptor?: number;
@@ -52,19 +61,22 @@ export class Ledger {
   readonly path: string;
 
   constructor(directory: string = DEFAULT_LEDGER) {
-    this.#directory = resolve(directory);
-    this.path = join(this.#directory, `${randomUUID()}.jsonl`);
+    this.path = join(placeOfLedgers(resolve(directory)), `${randomUUID()}.jsonl`);
   }
 
   /** Gives the function that keeps one entry up to date. It returns once the line is with the system. */
   entry(): (entry: Omit<LedgerEntry, "id">) => void {
     const id = this.#ids++;
     return (entry) => {
-      if (entry.objects.length > 0 || entry.creating !== undefined) this.#entries.set(id, { id, ...entry });
+      if (isOpen(entry)) this.#entries.set(id, { id, ...entry });
       else if (!this.#entries.delete(id)) return;
       if (this.#descriptor === undefined || this.#written > COMPACT_BYTES) return this.#rewrite(false);
       const line = `${JSON.stringify(this.#entries.get(id) ?? { id })}\n`;
-      writeFileSync(this.#descriptor, line);
+      try {
+        writeFileSync(this.#descriptor, line);
+      } catch (error) {
+        throw unwritable(this.path, error);
+      }
       this.#written += line.length;
     };
   }
@@ -96,27 +108,27 @@ export class Ledger {
 /** Replaces a ledger file in one step, readable by its owner alone, and gives the open descriptor. */
 export function writeLedger(path: string, header: LedgerHeader, entries: LedgerEntry[], retries = 3): number {
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    makeLedgerDirectory(dirname(path));
     const descriptor = openSync(`${path}.new`, "w", 0o600);
     writeFileSync(descriptor, [header, ...entries].map((line) => `${JSON.stringify(line)}\n`).join(""));
     renameSync(`${path}.new`, path);
+    // Another run that has just ended may have taken the rules away.
+    makeLedgerDirectory(dirname(path));
     return descriptor;
   } catch (error) {
     // Another run that has just ended may have removed the empty directory.
     if ((error as NodeJS.ErrnoException).code === "ENOENT" && retries > 0)
       return writeLedger(path, header, entries, retries - 1);
-    throw new UsageError(`cannot write the ledger (${messageOf(error)}); choose another directory with --ledger`);
+    throw unwritable(path, error);
   }
 }
 
-/** Removes a ledger file, and the default directories if that leaves them empty. */
+function unwritable(path: string, error: unknown): UsageError {
+  const { message } = cannotWrite(`the ledger in ${dirname(path)}`, error);
+  return new UsageError(`${message}; choose another directory with --ledger`);
+}
+
 export function removeLedger(path: string): void {
   rmSync(path, { force: true });
-  if (dirname(path) !== resolve(DEFAULT_LEDGER)) return;
-  try {
-    rmdirSync(dirname(path));
-    rmdirSync(dirname(dirname(path)));
-  } catch {
-    // They hold other runs' files.
-  }
+  tidyLedgerDirectory(dirname(path));
 }

@@ -9,8 +9,8 @@ export class Stopped extends Error {
 
 /** The run's bounds on calls. Teardown is paced like all else, but never refused. */
 export class Limits {
-  /** Why no further sequence may run, once that is so. */
-  stopped?: "interrupted" | "applies";
+  readonly #interruption = new AbortController();
+  #stopped?: "interrupted" | "applies";
   readonly #intervalMs: number;
   #applies: number;
   #nextTurn = 0;
@@ -18,6 +18,21 @@ export class Limits {
   constructor({ maxApplies = Infinity, rate = Infinity }: RunOptions) {
     this.#applies = maxApplies;
     this.#intervalMs = 1000 / rate;
+  }
+
+  /** Why no further sequence may run, once that is so. */
+  get stopped(): "interrupted" | "applies" | undefined {
+    return this.#stopped;
+  }
+
+  set stopped(reason: "interrupted" | "applies") {
+    this.#stopped = reason;
+    if (reason === "interrupted") this.#interruption.abort();
+  }
+
+  /** Aborts when the run is interrupted. */
+  get signal(): AbortSignal {
+    return this.#interruption.signal;
   }
 
   /** Throws `Stopped` unless the call may be made. A create also sets aside the apply that will delete it. */

@@ -1,22 +1,16 @@
+import { saysDown } from "../driver/errorWords.ts";
 import type { Held, Keeper, Maker, Stored } from "../driver/Keeper.ts";
 import type { ReplyOf } from "../provider/METHODS.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
 import { errorsIn } from "../provider/Reply.ts";
-import { accepted } from "../rules/Refusal.ts";
 import { schemaOf, type ResourceSchema } from "../values/Schema.ts";
-import { fromStateJson } from "../values/stateJson.ts";
+import { messageOf } from "../values/UsageError.ts";
 import { isUnknown } from "../values/Value.ts";
+import { deleteStored } from "./deleteStored.ts";
 import { Instance } from "./Instance.ts";
-import { send, subjectOf, type Subject } from "./Subject.ts";
+import { subjectOf, type Subject } from "./Subject.ts";
+import { terraformSearcher } from "./terraformSearcher.ts";
 import { toStored } from "./toStored.ts";
-
-/** One delete call with the state as it was stored, for a provider that cannot even load or plan it. */
-async function deleteAsStored(subject: Subject, stored: Stored): Promise<void> {
-  const prior = fromStateJson(subject.block.type, stored.json);
-  const request = { prior, planned: null, config: null, private: stored.private, identity: null };
-  if (accepted("destroy", await send(subject, "apply", request)).state !== null)
-    throw new Error("the delete returned the object");
-}
 
 /** Refreshes and destroys, as core would. False if the refresh finds nothing. */
 async function destroyIfFound(subject: Subject, stored: Stored): Promise<boolean> {
@@ -34,7 +28,7 @@ async function tearDown(
   { handler, schema, renew }: Maker,
   type: string,
   { earlier = [], ...stored }: Held,
-): Promise<void> {
+): Promise<boolean> {
   const subject = subjectOf(handler, schema, type);
   let denied = false;
   try {
@@ -43,15 +37,17 @@ async function tearDown(
       await renew();
       return destroyIfFound(subject, stored);
     });
-    if (found) return;
+    if (found) return true;
     denied = true;
   } catch (error) {
     if (isOverload(error)) throw error;
   }
-  for (const state of earlier.toReversed()) if (await destroyIfFound(subject, state).catch(() => false)) return;
-  if (!denied) return deleteAsStored(subject, stored);
-  // A backend that lags may deny an object that it has. If it is truly gone, this fails and nothing is lost.
-  if (!stored.tainted) await deleteAsStored(subject, stored).catch(() => {});
+  for (const state of earlier.toReversed()) if (await destroyIfFound(subject, state).catch(() => false)) return true;
+  // A backend may deny an object that it has, since it lags or has only half made it. If it is gone, nothing is lost.
+  return deleteStored(subject, stored).then(
+    () => !denied,
+    (error: unknown) => (denied && !(stored.tainted && saysDown(messageOf(error))) ? false : Promise.reject(error)),
+  );
 }
 
 /** What was too costly once will be so again. */
@@ -67,4 +63,7 @@ export const terraformKeeper: Keeper = {
     return toStored(schemaOf(schema, type) as ResourceSchema, object, tainted);
   },
   tearDown,
+  exists: async ({ handler, schema }, type, stored) =>
+    (await new Instance(subjectOf(handler, schema, type), stored).refresh()) !== null,
+  searcher: terraformSearcher,
 };

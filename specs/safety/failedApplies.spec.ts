@@ -1,0 +1,282 @@
+import { readdirSync } from "node:fs";
+import { checkProvider, defineProvider, formatReport, Rejection, sweep } from "tfshadow";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { caseOf } from "../../fixtures/storeProvider.ts";
+import { manifest, ref } from "../stack/support.ts";
+import { errorsOf, project } from "../support/run.ts";
+
+const text = { type: "string", optional: true };
+const attributes = { id: { type: "string", computed: true }, name: { type: "string", required: true }, note: text };
+const THEIRS = { default: { id: "default", name: "default" }, taken: { id: "taken", name: "taken" } };
+const fail = (message, state) => Promise.reject(new Rejection(message, { state }));
+
+/** A backend whose objects go by their names, and some are somebody else's. `change` gives other handlers. */
+function backend(change = (_correct, _objects) => ({}), more = (_correct, _objects) => ({})) {
+  const objects = new Map(Object.entries(structuredClone(THEIRS)));
+  const save = (object) => (objects.set(object.id, { ...object }), object);
+  const correct = {
+    schema: { attributes },
+    save,
+    create: ({ planned }) => save({ ...planned, id: planned.name }),
+    update: ({ prior, planned }) => (objects.delete(prior.id), save({ ...planned, id: planned.name })),
+    read: ({ state }) => (objects.has(state.id) ? { ...objects.get(state.id) } : null),
+    delete: ({ state }) => void objects.delete(state.id),
+  };
+  const { save: _, ...handlers } = correct;
+  const provider = defineProvider({
+    config: { attributes: { endpoint: text } },
+    resources: { item: { ...handlers, ...change(correct, objects) }, ...more(handlers, objects) },
+  });
+  const ledger = project({ onTestFinished });
+  return {
+    provider,
+    ledger,
+    left: () => [...objects.keys()].filter((id) => !(id in THEIRS)),
+    async check(configs, options = {}) {
+      const cases = configs && [caseOf("item", ...configs)];
+      const report = await checkProvider({
+        provider,
+        providerConfig: {},
+        resources: ["item"],
+        ledger,
+        seed: 1,
+        cases,
+        ...options,
+      });
+      for (const [id, object] of Object.entries(THEIRS)) expect(objects.get(id)).toEqual(object);
+      return report;
+    },
+    objects,
+  };
+}
+
+const listed = ({ leaks, findings }) => [
+  ...leaks.map(({ object }) => object),
+  ...findings.flatMap(({ unknownCreates = [] }) => unknownCreates),
+];
+const ours = { name: "{{unique}}A" };
+
+describe("what a failed create of ours has made is destroyed", () => {
+  test.each([
+    ["an error with no state", ({ create }) => ({ create: (request) => (create(request), fail("no")) })],
+    ["a deadline", ({ create }) => ({ create: (request) => (create(request), fail("context deadline exceeded")) })],
+    ["null with no error", ({ create }) => ({ create: (request) => (create(request), null) })],
+    ["a crash", ({ create }) => ({ create: (request) => create(request).missing.member })],
+    [
+      "a state that a refresh drops",
+      ({ create }) => ({ create: (request) => fail("no", create(request)), read: () => null }),
+    ],
+    [
+      "no state, and a read that cannot see it",
+      ({ create }) => ({ create: (request) => (create(request), fail("no")), read: () => null }),
+    ],
+    [
+      "a name that the backend folds",
+      ({ save }) => ({ create: ({ planned }) => (save({ ...planned, id: planned.name.toLowerCase() }), null) }),
+    ],
+    [
+      "an ID that only an import can find",
+      ({ save }, objects) => ({
+        create: ({ planned }) => (save({ ...planned, id: "i-1" }), fail("no")),
+        import: ({ id }) => [...objects.values()].find(({ name }) => name === id) ?? fail("not found"),
+      }),
+    ],
+    [
+      "a commit that comes after the deadline",
+      ({ create }) => ({ create: (request) => (setTimeout(create, 50, request), fail("timed out")) }),
+    ],
+  ])("after %s", async (_, change) => {
+    const { check, left, ledger } = backend(change);
+    expect(listed(await check([ours]))).toEqual([]);
+    expect([left(), readdirSync(ledger)]).toEqual([[], []]);
+  });
+
+  test("by an ID of the form that other creates have shown", async () => {
+    const { check, left } = backend(({ save }) => ({
+      create({ planned }) {
+        const made = save({ ...planned, id: `zones/${planned.note}/${planned.name}` });
+        return planned.note === "bad" ? fail("no") : made;
+      },
+    }));
+    const cases = ["good", "bad"].map((note) => caseOf("item", { ...ours, note }));
+    await check(undefined, { cases });
+    expect(left()).toEqual([]);
+  });
+
+  test("after a rename that fails once it is done", async () => {
+    const { check, left } = backend(({ update }) => ({ update: (request) => (update(request), fail("no")) }));
+    expect(listed(await check([ours, { name: "{{unique}}b" }]))).toEqual([]);
+    expect(left()).toEqual([]);
+  });
+});
+
+describe("nothing is deleted", () => {
+  const taken = ({ planned }) => fail(`${planned.name} already exists`, { ...planned, id: planned.name });
+
+  test("by the state that comes with a refusal of a literal name, nor is it listed", async () => {
+    const { check, ledger } = backend(() => ({ create: taken }));
+    expect(listed(await check([{ name: "taken" }, { name: "taken", note: "{{unique}}" }]))).toEqual([]);
+    expect(readdirSync(ledger)).toEqual([]);
+  });
+
+  test.each([
+    ["an error that does not say why", ({ planned }) => fail("400", { ...planned, id: planned.name })],
+    ["a crash", () => null.member],
+    ["null with no error", () => null],
+  ])("after %s with a literal name, which is listed once and stays so", async (_, create) => {
+    const { check, ledger, provider, objects } = backend(() => ({ create }));
+    expect(listed(await check([{ name: "taken" }]))).toEqual(['{ name = "taken" }']);
+    expect(await sweep({ ledger, provider })).toMatchObject({ ok: false, destroyed: [] });
+    expect(objects.has("taken")).toBe(true);
+  });
+
+  test.each([[ours], [{ name: "mine" }]])(
+    "by the state of a failed rename of %j to a name that is taken",
+    async (first) => {
+      const { check, left } = backend(() => ({ update: taken }));
+      expect(listed(await check([first, { name: "taken" }]))).toEqual([]);
+      expect(left()).toEqual([]);
+    },
+  );
+
+  test.each([null, ""])("by an ID that is %j, which stands for the default object", async (id) => {
+    const { check } = backend(({ read, delete: remove }) => ({
+      create: ({ planned }) => fail("no", { ...planned, id }),
+      read: ({ state }) => read({ state: { id: state.id || "default" } }),
+      delete: ({ state }) => remove({ state: { id: state.id || "default" } }),
+    }));
+    await check([ours, ours]);
+  });
+
+  test("by a guess, if the provider takes any ID that it cannot parse for the default object", async () => {
+    const { check } = backend(({ read, delete: remove }) => ({
+      create: () => null,
+      import: () => ({ id: "default" }),
+      read: () => read({ state: { id: "default" } }),
+      delete: () => remove({ state: { id: "default" } }),
+    }));
+    expect(listed(await check([ours]))).not.toEqual([]);
+  });
+
+  test("by a state that lacks what the provider deletes by", async () => {
+    const { check } = backend((_, objects) => ({
+      schema: { attributes: { ...attributes, serial: { type: "string", computed: true } } },
+      create: () => null,
+      delete: ({ state }) => void (state.serial ?? objects.clear()),
+    }));
+    await check([ours]);
+  });
+});
+
+test("what cannot be found is listed with its prefix, and stays in the ledger until it is dismissed", async () => {
+  let made = 0;
+  const { check, ledger, provider, objects } = backend(({ save }) => ({
+    create: ({ planned }) => (save({ ...planned, id: `i-${++made}` }), fail("context deadline exceeded")),
+  }));
+  const report = await check(undefined, { cases: [caseOf("item", ours), caseOf("item", ours)] });
+  const names = ["i-1", "i-2"].map((id) => objects.get(id).name);
+  expect(listed(report).sort()).toEqual(names.map((name) => `{ name = "${name}" }`).sort());
+  for (let count = 0; count < 2; count++) expect((await sweep({ ledger, provider })).unknownCreates).toHaveLength(2);
+  expect(await sweep({ ledger, dismiss: names[0] })).toMatchObject({
+    ok: false,
+    dismissed: [{}],
+    unknownCreates: [{}],
+  });
+  await expect(sweep({ ledger, dismiss: "" })).rejects.toThrow('dismiss: got ""');
+  expect(await sweep({ ledger, dismiss: true })).toMatchObject({ ok: true, dismissed: [{}] });
+  expect(readdirSync(ledger)).toEqual([]);
+});
+
+test("a create that made nothing is not listed, once later ones have shown where its object would be", async () => {
+  const { check, ledger } = backend(({ save }) => ({
+    create: ({ planned }) => (planned.note ? save({ ...planned, id: `${planned.name}.zone` }) : null),
+  }));
+  const cases = [ours, { ...ours, note: "a" }, { ...ours, note: "b" }].map((config) => caseOf("item", config));
+  const report = await check(undefined, { cases });
+  expect([errorsOf(report), listed(report), readdirSync(ledger)]).toEqual([["inconsistent-result"], [], []]);
+});
+
+describe("a create that returned a state with its error", () => {
+  const planned = ({ planned: state }) => fail("bad name", { ...state, id: state.name });
+
+  test("is no leak if the backend refuses every call about it, and its type goes on", async () => {
+    const { check, ledger } = backend(() => ({ create: planned, read: () => fail("bad"), delete: () => fail("bad") }));
+    const report = await check([ours], { runs: 6 });
+    expect([listed(report), report.sequences, readdirSync(ledger)]).toEqual([[], 6, []]);
+    expect(errorsOf(report)).not.toContain("leak");
+  });
+
+  test.each([
+    ["a read finds it", {}],
+    ["the backend has gone down since", { read: () => fail("503 Service Unavailable") }],
+  ])("is a leak if it resists and %s", async (_, handlers) => {
+    const { check, left } = backend(({ create }) => ({
+      create: (request) => fail("no", create(request)),
+      delete: () => fail("503 Service Unavailable"),
+      ...handlers,
+    }));
+    expect((await check([ours])).leaks).toHaveLength(left().length);
+  });
+});
+
+describe("an object that cannot be deleted", () => {
+  /** Its `member`s can only go with their `item`, if they are `contained`. */
+  function family(contained) {
+    const idOf = ({ note, name }) => (contained ? `${note}/${name}` : name);
+    return backend(
+      ({ delete: remove }, objects) => ({
+        delete({ state }) {
+          for (const id of objects.keys()) if (id.startsWith(`${state.id}/`)) objects.delete(id);
+          remove({ state });
+        },
+      }),
+      (handlers, objects) => ({
+        member: {
+          ...handlers,
+          create: ({ planned }) => ({
+            ...objects.set(idOf(planned), { ...planned, id: idOf(planned) }).get(idOf(planned)),
+          }),
+          read: (request) => (objects.has(request.state.note) ? handlers.read(request) : fail("no route")),
+          delete: () => fail("locked"),
+        },
+      }),
+    );
+  }
+  const parent = manifest("Resource", "parent", { type: "item", config: { name: "{{unique}}p" } });
+  const config = { name: "{{unique}}m", note: ref("item.parent.id") };
+  const options = { resources: ["member"], fixture: [parent], cases: [caseOf("member", config)], runs: 5 };
+
+  test("is no leak once the fixture that it lives in is destroyed, and its type goes on", async () => {
+    const { check, left, ledger } = family(true);
+    const report = await check(undefined, options);
+    expect([errorsOf(report), report.leaks, report.resources[0].sequences]).toEqual([["provider-error"], [], 5]);
+    expect([left(), readdirSync(ledger)]).toEqual([[], []]);
+  });
+
+  test("is a leak if it only refers to what was destroyed", async () => {
+    const { check, left } = family(false);
+    expect((await check(undefined, options)).leaks).toHaveLength(left().length);
+    expect(left()).not.toEqual([]);
+  });
+
+  test("is listed as the release's, and does not fail the candidate", async () => {
+    const { check, left, provider: shadow, objects, ledger } = backend();
+    const provider = defineProvider({
+      config: { attributes: { endpoint: text } },
+      resources: {
+        item: {
+          schema: { attributes },
+          create: ({ planned }) => ({
+            ...objects.set(planned.name, { ...planned, id: planned.name }).get(planned.name),
+          }),
+          delete: () => fail("locked"),
+        },
+      },
+    });
+    const report = await check([ours], { provider, shadow });
+    expect(report).toMatchObject({ ok: true, leaks: left().map(() => ({ ofRelease: true })) });
+    expect(formatReport(report)).toContain(left()[0]);
+    expect((await sweep({ ledger, provider: shadow })).ok).toBe(true);
+    expect(left()).toEqual([]);
+  });
+});

@@ -1,0 +1,90 @@
+import type { Maker, Stored } from "../driver/Keeper.ts";
+import { cached } from "../values/cached.ts";
+import type { Doubt } from "./Doubt.ts";
+import { getRidOf } from "./getRidOf.ts";
+import type { Harness, Leak } from "./Harness.ts";
+import { isGoneWith, livesIn } from "./isGoneWith.ts";
+import type { Tracked } from "./Tracked.ts";
+import { withMaker } from "./withMaker.ts";
+
+const all = new WeakMap<Harness, Remains>();
+
+/** The objects of a whole run that are not yet struck out, since one that is listed may go with a parent later. */
+export class Remains {
+  /** Those of the sequences and fixtures that have not been released. */
+  readonly live = new Set<Tracked>();
+  readonly #harness: Harness;
+  readonly #listed = new Map<Tracked, Leak[]>();
+
+  private constructor(harness: Harness) {
+    this.#harness = harness;
+  }
+
+  static of(harness: Harness): Remains {
+    return cached(all, harness, () => new Remains(harness));
+  }
+
+  /** Adds an object to the harness's leaks or unknown creates. */
+  list(object: Tracked, list: Leak[], shown: string, reason: string): void {
+    const { call, maker, before, secrets } = object;
+    // After a handover, the release has tried as well.
+    const ofRelease = (before?.maker ?? maker).isRelease || undefined;
+    const leak = { resource: call.type, object: shown, reason: secrets.scrub(reason), ...(ofRelease && { ofRelease }) };
+    list.push(leak);
+    cached(this.#listed, object, (): Leak[] => []).push(leak);
+  }
+
+  /** True if it lives in an object of ours that is still to be destroyed. */
+  hasLiveParent(object: Tracked): boolean {
+    return object.call.owner?.ours === true && livesIn(object.last as Stored, statesOf(this.live));
+  }
+
+  /** Takes objects that are gone, and strikes out what was listed and has gone with them, or can be shown gone by now. */
+  async bury(gone: Tracked[]): Promise<void> {
+    for (const object of [...this.#listed.keys()]) {
+      if (!(await this.#isGone(object, statesOf(gone))) && !(await this.#searchAgain(object))) continue;
+      for (const leak of this.#listed.get(object) ?? [])
+        for (const list of [this.#harness.leaks, this.#harness.unknownCreates])
+          if (list.includes(leak)) list.splice(list.indexOf(leak), 1);
+      this.#listed.delete(object);
+      object.forget();
+      return this.bury([...gone, object]);
+    }
+  }
+
+  /** Once later creates have shown how IDs are made, an earlier one's object may be found, or shown not to be there. */
+  async #searchAgain(object: Tracked): Promise<boolean> {
+    let isClearer = false;
+    for (const doubt of object.states.length > 0 ? [] : object.doubts) {
+      const lead = doubt.lead?.certain === false ? doubt.relead?.() : undefined;
+      if (lead?.certain) [doubt.lead, isClearer] = [lead, true];
+    }
+    if (!isClearer) return false;
+    const { maker, secrets } = object;
+    await withMaker(this.#harness, maker.setup, secrets, (own) => getRidOf(object, own)).catch(() => {});
+    object.record();
+    return object.states.length + object.doubts.length === 0;
+  }
+
+  async #isGone(object: Tracked, gone: Stored[]): Promise<boolean> {
+    const { keeper, call, maker, states, secrets } = object;
+    const state = states.at(-1);
+    if (!state)
+      return (
+        object.doubts.length > 0 &&
+        object.doubts.every((doubt) => likelyStates(doubt).some((one) => livesIn(one, gone)))
+      );
+    const exists = (own: Maker): Promise<boolean> => keeper.exists(own, call.type, state);
+    return isGoneWith(state, gone, () => withMaker(this.#harness, maker.setup, secrets, exists));
+  }
+}
+
+function statesOf(objects: Iterable<Tracked>): Stored[] {
+  return [...objects].flatMap(({ last }) => last ?? []);
+}
+
+/** Of an object whose apply did not say what it made. */
+function likelyStates({ suspect, lead }: Doubt): Stored[] {
+  if (suspect || !lead?.certain) return suspect ? [suspect] : [];
+  return [{ ...lead.state, json: JSON.stringify({ ...JSON.parse(lead.state.json), id: lead.ids[0] }) }];
+}
