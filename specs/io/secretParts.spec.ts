@@ -29,6 +29,11 @@ test.for([
   expect(await shown(setting, `${SECRET} is wrong for app on db`)).toBe("(sensitive) is wrong for app on db");
 });
 
+test("a password that is a plain word is hidden, unless the setting uses that word too", async () => {
+  const settings = ["Bearer hunterhunt", "postgres://me:postgres@db"];
+  expect(await shown(settings, "postgres refuses hunterhunt")).toBe("postgres refuses (sensitive)");
+});
+
 test("a password is hidden whole, though it has signs that end one elsewhere", async () => {
   const settings = ["host=db password=hunter&a,b;c port=1", "Server=db;Pwd=hunter two&c;"];
   expect(await shown(settings, "hunter&a,b;c or hunter two&c")).toBe("(sensitive) or (sensitive)");

@@ -111,10 +111,13 @@ export class Secrets {
     return this.#values.has(canonicalText(leaf as Value)) || (this.#parent !== undefined && this.#parent.#has(leaf));
   }
 
-  #addWithParts(text: string, byLooks: boolean): void {
+  #addWithParts(text: string, given: boolean): void {
     this.#addText(text);
-    for (const part of credentialsIn(text, byLooks))
-      if (!PLAIN_WORD.test(part) && !this.#generated.has(canonicalText(part))) this.#addText(part);
+    // In `postgres://me:postgres@db` the password is a word that has other uses.
+    const isWord = (part: string): boolean =>
+      PLAIN_WORD.test(part) && (!given || text.indexOf(part) !== text.lastIndexOf(part));
+    for (const part of credentialsIn(text, given))
+      if (!isWord(part) && !this.#generated.has(canonicalText(part))) this.#addText(part);
   }
 
   #addText(text: string): void {

@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { unescape } from "node:querystring";
 import { isInputObject, type Input } from "../values/Input.ts";
 
-const CREDENTIAL_NAME = /pass|pwd|secret|token|key|auth|cred|sig(?:nature)?$|session|cookie/i;
+const CREDENTIAL_NAME = /pass|pwd|(?<![a-z])(?:pw|pin)$|secret|token|key|auth|cred|sig(?:nature)?$|session|cookie/i;
 /** What goes with a credential, and is none. */
 const ABOUT_CREDENTIAL = /(?:type|method|mode|name|file|path|ur[il]|source|mechanism)$/i;
 const USER_NAME = /user|login|e?mail|account|id$/i;
