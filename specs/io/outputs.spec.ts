@@ -56,6 +56,14 @@ describe.concurrent("the CLI", () => {
     expect(result).toMatchObject({ status: 2, output: "tfshadow: cannot write to docs/new: permission denied\n" });
   });
 
+  test("says so if there is no temporary directory", async (context) => {
+    const cwd = project(context, { "terraform-provider-x": "#!/bin/sh\n" });
+    expect(await tfshadow(["check", "./terraform-provider-x"], { cwd, env: { TMPDIR: "/none" } })).toMatchObject({
+      status: 2,
+      output: "tfshadow: cannot write to the temporary directory /none: no such file or directory\n",
+    });
+  });
+
   test("replaces an empty file and then its own report, through a link", async (context) => {
     const cwd = project(context, { ...files, "docs/report.html": "" });
     symlinkSync("docs/report.html", join(cwd, "link.html"));

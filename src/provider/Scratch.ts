@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { cannotWrite } from "../files/writing.ts";
 import { reapOnExit } from "./reapOnExit.ts";
 
 /** A socket path may have about 100 bytes, and ours add some 40 to the temporary directory. */
@@ -15,14 +16,22 @@ export interface Directories {
   temp: string;
 }
 
+function makeRoot(): string {
+  try {
+    const tooLong = process.platform !== "win32" && Buffer.byteLength(realpathSync(tmpdir())) > MAX_PARENT_BYTES;
+    return mkdtempSync(join(tooLong ? "/tmp" : tmpdir(), "tfshadow-"));
+  } catch (error) {
+    throw cannotWrite(`to the temporary directory ${tmpdir()}`, error);
+  }
+}
+
 /** Private directories for the processes of one worker. They are made on first use. */
 export class Scratch {
   #made?: Directories & { root: string; forget: () => void };
 
   get directories(): Directories {
     if (!this.#made) {
-      const tooLong = process.platform !== "win32" && Buffer.byteLength(realpathSync(tmpdir())) > MAX_PARENT_BYTES;
-      const root = mkdtempSync(join(tooLong ? "/tmp" : tmpdir(), "tfshadow-"));
+      const root = makeRoot();
       const forget = reapOnExit({ directory: root });
       const directories = { work: join(root, "work"), home: join(root, "home"), temp: join(root, "tmp") };
       for (const directory of Object.values(directories)) mkdirSync(directory);
