@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { checkProvider, plugin } from "tfshadow";
 import { describe, expect, test } from "vitest";
 import { bundlePlugin } from "./support/bundlePlugin.ts";
-import { errorsOf } from "./support/run.ts";
+import { errorsOf, project } from "./support/run.ts";
 import { runReproduction } from "./support/runReproduction.ts";
 
 const apply = (errsIn, expectError?) => ({ op: "apply", config: { errsIn }, expectError });
@@ -50,6 +51,17 @@ describe.concurrent("under OpenTofu", () => {
       apply("status"),
     );
     expect(await run(context, report)).toMatchObject({ rule: "provider-error", status: 1 });
+  });
+
+  test.for([
+    ["an import that the candidate breaks", "import-diff", "erring_thing", [apply("x"), { op: "import", id: "x" }]],
+    ["a fault in a type that only the candidate has", "provider-error", "erring_new", [apply("sdk")]],
+  ])("a gate shows %s", async ([, rule, resource, steps], context) => {
+    const release = await bundlePlugin("erringPlugin", "erring");
+    const next = join(project(context, { next: `#!/bin/sh\nNEXT=yes exec '${release}'\n` }), "next");
+    const cases = [{ format: 1, resource, steps }];
+    const report = await checkProvider({ provider: plugin(release), shadow: plugin(next), cases });
+    expect(await run(context, report)).toMatchObject({ rule, status: 1 });
   });
 
   test.for([
