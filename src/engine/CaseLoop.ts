@@ -123,16 +123,16 @@ export class CaseLoop {
           else finished++;
           source.observe?.(result.sequence, result.results);
           cases?.take(given![index % given!.length]!, result);
-          controls.observe(result);
+          controls.observe(result, given !== undefined);
           tally.add(result, type, validated);
           await investigator.examine(result, source, isFinal);
-          if (!given && controls.isDue) this.#outage ??= await controls.outage();
+          if (controls.isDue) this.#outage ??= await controls.outage();
           this.#onSequence?.(investigator.findings.length);
         },
       });
       for (const run of this.#runner.unreported(investigator.findings)) await investigator.examine(run, source);
-      if (!given) this.#outage ??= await controls.outage();
-      if (!given && !this.#outage) await controls.judgeUpdates(tally, type);
+      this.#outage ??= await controls.outage();
+      if (!this.#outage) await controls.judgeUpdates(tally, type);
     } finally {
       await this.#runner.close();
     }

@@ -1,6 +1,7 @@
 import type { Case } from "../config/Case.ts";
 import type { InstanceResult } from "../driver/Journal.ts";
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
+import { SAFETY } from "../terraform/admit.ts";
 import { cached } from "../values/cached.ts";
 import type { RunResult } from "./RunResult.ts";
 import { oneLine, type Tally } from "./Tally.ts";
@@ -12,7 +13,7 @@ const UPDATES = 4;
 
 /** True if the provider or its backend turned down a valid config, which had been sent to it. */
 function isRefused({ stage }: InstanceResult): boolean {
-  return stage !== undefined && stage !== "validate" && stage !== "safety";
+  return stage !== undefined && stage !== "validate" && stage !== SAFETY;
 }
 
 function oneStep(sequence: Case, step: number): Case {
@@ -40,7 +41,8 @@ export class Controls {
     return this.#streak >= STREAK;
   }
 
-  observe({ sequence, results, sightings, leaked, stopped }: RunResult): void {
+  /** Of a case that `isGiven` only what worked counts, since it is to run as it is written. */
+  observe({ sequence, results, sightings, leaked, stopped }: RunResult, isGiven: boolean): void {
     if (stopped) return;
     const errors = sightings.filter(({ severity }) => severity === "error");
     const first = results.filter(({ step }) => step === 0);
@@ -49,12 +51,12 @@ export class Controls {
       const control = oneStep(sequence, 0);
       [this.#worked, this.#streak] = [[this.#worked?.[0] ?? control, control], 0];
     }
-    if (results.some(isRefused) || errors.some(({ halts }) => halts)) this.#streak++;
+    if (!isGiven && (results.some(isRefused) || errors.some(({ halts }) => halts))) this.#streak++;
     for (const { node, step, stage, updated, errors: diagnostics } of results) {
       if (!updated && stage !== "update") continue;
       const own = cached(this.#updates, node, () => ({ made: false, refused: [] }));
       own.made ||= !stage;
-      if (stage && sequence.steps[step]?.op === "apply" && !sequence.steps[step].expectError)
+      if (stage && !isGiven && sequence.steps[step]?.op === "apply")
         own.refused.push({ alone: oneStep(sequence, step), errors: formatDiagnostics(diagnostics) });
       // The generator learns, so its first and its latest tries are the likeliest to be valid.
       if (own.refused.length > UPDATES) own.refused.splice(UPDATES / 2, 1);

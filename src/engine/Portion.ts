@@ -4,7 +4,8 @@ import { nameOf } from "../config/NodeName.ts";
 import type { NamedCase } from "../config/readCases.ts";
 import type { Division, Share } from "./divideCheck.ts";
 import type { Prepared } from "./prepare.ts";
-import { namesTypes, typeOfCase } from "./typesToCheck.ts";
+import { namesTypes } from "./selectTypes.ts";
+import { typeOfCase } from "./typesToCheck.ts";
 
 /** What one real side is to check at a time. */
 export interface Portion extends Prepared {

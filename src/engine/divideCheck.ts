@@ -6,9 +6,9 @@ import { takesConfig, type Harness } from "../runtime/Harness.ts";
 import { typeNames } from "../values/Schema.ts";
 import { typesIn } from "./Portion.ts";
 import type { Prepared } from "./prepare.ts";
-import { listTypes, selectTypes } from "./selectTypes.ts";
+import { listTypes, namesTypes, selectTypes } from "./selectTypes.ts";
 import { setUpSides } from "./setUpSides.ts";
-import { mainType, namesTypes, typeOfCase, typesToCheck } from "./typesToCheck.ts";
+import { mainType, typeOfCase, typesToCheck } from "./typesToCheck.ts";
 
 interface Side {
   source: ProviderSource | Recording;

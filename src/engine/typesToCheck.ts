@@ -2,7 +2,7 @@ import { nodesOf, type Case } from "../config/Case.ts";
 import { hasProvider, nameOf } from "../config/NodeName.ts";
 import { UsageError } from "../values/UsageError.ts";
 import type { Prepared } from "./prepare.ts";
-import { listTypes, selectTypes } from "./selectTypes.ts";
+import { listTypes, namesTypes, selectTypes } from "./selectTypes.ts";
 
 /** The type that a case is checked under, if it has any of these: that of its focus, or else the last. */
 export function typeOfCase(sequence: Case, types: Set<string>): string | undefined {
@@ -14,8 +14,6 @@ export function typeOfCase(sequence: Case, types: Set<string>): string | undefin
 export function mainType(sequence: Case): string {
   return nameOf(sequence.focus ?? nodesOf(sequence).find(([address]) => hasProvider(nameOf(address)))![0]).type;
 }
-
-export const namesTypes = (globs?: string[]): boolean => globs?.some((glob) => !glob.startsWith("!")) ?? false;
 
 /** Those of its `names` that a check is about. A provider that takes config is driven only for types that the user names. */
 export function typesToCheck(
