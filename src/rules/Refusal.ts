@@ -20,7 +20,8 @@ export class Refusal extends Error {
     super(formatDiagnostics(errors));
     this.stage = stage;
     this.errors = errors;
-    this.isInternal = errors.some(blamesProvider);
+    // A config that validation has a reason to reject is owed nothing more.
+    this.isInternal = errors.some(blamesProvider) && (stage !== "validate" || errors.every(blamesProvider));
     this.ofConfig = ofConfig && !this.isInternal;
   }
 
