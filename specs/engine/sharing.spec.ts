@@ -52,9 +52,9 @@ test("never if it writes to its directory, or has a backend", async (context) =>
   expect((await run(undefined, { env: { TOKEN: "x" }, runs: 40, ledger: project(context) })).most).toBe(1);
 });
 
-test("what goes wrong only in company is no finding, and changes no figure", async () => {
+test("a crash that comes only in company, as calls do in core, is one finding and changes no figure", async () => {
   const { most, report } = await run(({ running }) => running > 1 && null.crash);
   expect(most).toBeGreaterThan(1);
-  expect(report.findings).toEqual([]);
+  expect(report.findings).toMatchObject([{ rule: "crash", severity: "error", flaky: { failed: 1 } }]);
   expect(report.resources[0].applies).toBe(400);
 });
