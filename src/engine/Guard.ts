@@ -67,7 +67,7 @@ export class Guard {
     if (!ownership.ours || !ownership.distinct) this.#contended.add(subject.type);
     const isHeld = !ownership.ours && !this.#disposable && this.watches(configuration);
     if (isHeld && (focus === change.node.address || (await departs(admission, claim)))) return ownership.doubt;
-    owner.ours = ownership.ours && owner.ours !== false;
+    owner.ours = this.#disposable || (ownership.ours && owner.ours !== false);
     if (ownership.ours) this.#keys.set(owner, ownership.keys);
     else this.#keys.delete(owner);
     return undefined;
