@@ -196,6 +196,18 @@ test("a create that made nothing is not listed, once later ones have shown where
   expect([errorsOf(report), listed(report), readdirSync(ledger)]).toEqual([["inconsistent-result"], [], []]);
 });
 
+test("nor is one that crashed on a value that breaks its read too, if an import finds nothing", async () => {
+  const picky = (handler) => (request) => ((request.planned ?? request.state).note ? null.member : handler(request));
+  const { check } = backend(({ create, read }) => ({
+    create: picky(create),
+    read: picky(read),
+    import: ({ id }) => ({ id }),
+  }));
+  const cases = [ours, ours, { ...ours, note: "a" }].map((config) => caseOf("item", config));
+  const report = await check(undefined, { cases });
+  expect([errorsOf(report), listed(report)]).toEqual([["crash"], []]);
+});
+
 describe("a create that returned a state with its error", () => {
   const planned = ({ planned: state }) => fail("bad name", { ...state, id: state.name });
 
@@ -208,6 +220,7 @@ describe("a create that returned a state with its error", () => {
 
   test.each([
     ["a read finds it", {}],
+    ["a read denies it while deletes are down", { read: () => null }],
     ["the backend has gone down since", { read: () => fail("503 Service Unavailable") }],
   ])("is a leak if it resists and %s", async (_, handlers) => {
     const { check, left } = backend(({ create }) => ({

@@ -51,7 +51,7 @@ export interface Searcher {
   learn(maker: Maker, call: Call, reply: Reply, prefix: string): void;
   /** Where a create or update would put its object. Undefined if that may be where somebody else's is. */
   lead(maker: Maker, call: Call, prefix: string, reply?: Reply): Lead | undefined;
-  /** Destroys what a lead finds. If it finds nothing, it makes up to `blind` deletes all the same. */
+  /** Destroys what a lead finds. If it finds nothing, it makes up to `blind` deletes all the same. May reject. */
   follow(maker: Maker, type: string, lead: Lead, blind: number): Promise<SearchResult>;
 }
 

@@ -50,10 +50,14 @@ export async function resolveDoubt(
   isMissing: boolean,
 ): Promise<SearchResult> {
   const { outcome, said = "", lead, suspect } = doubt;
-  // A refusal gets the one delete that its create has set aside.
+  // A refusal gets only the one delete that its create has set aside.
   const blind = !isMissing ? 0 : outcome === "refused" ? 1 : Infinity;
-  const follow = async (): Promise<SearchResult> =>
-    (lead && keeper.searcher?.follow(maker, type, lead, blind)) ?? "unknown";
+  const follow = async (): Promise<SearchResult> => {
+    if (!lead || !keeper.searcher) return "unknown";
+    // A process that was asked to stop may fail whatever it is asked.
+    if (outcome === "pending") await maker.renew().catch(() => {});
+    return keeper.searcher.follow(maker, type, lead, blind).catch(() => "unknown");
+  };
   const isFound = (result: SearchResult): boolean => result !== "absent" && result !== "unknown";
   let result = await follow();
   if (lead && outcome === "pending" && !isFound(result)) result = await sleep(LATE_MS).then(follow);

@@ -78,7 +78,7 @@ export class Tracked {
   begin(maker: OwnMaker, call: Call): Doubt | undefined {
     const { searcher } = this.keeper;
     if (!this.mayOutlast || !(call.change === "create" || (call.change === "update" && searcher))) return undefined;
-    const shown = this.describe(call.row.config?.(call.request) ?? {});
+    const shown = maker.setup.backend ? this.describe(call.row.config?.(call.request) ?? {}) : "";
     const relead = (): Lead | undefined => searcher?.lead(maker, call, maker.prefix);
     const doubt: Doubt = { outcome: "pending", shown, lead: relead(), relead };
     // If this throws, the call is not sent.
@@ -154,7 +154,9 @@ export class Tracked {
     const { backend, executable, config, env, dynamic } = maker.setup;
     // Without a backend there is nothing that could outlive the scratch directory.
     if (!backend) return;
-    const open = doubts.findLast(({ outcome }) => outcome !== "refused");
+    const open = doubts.findLast(
+      ({ outcome, suspect, said = "" }) => outcome !== "refused" || (suspect && !saysTaken(said)),
+    );
     this.#write({
       provider: { executable, config, env, dynamic },
       type: call.type,

@@ -33,7 +33,8 @@ export async function getRidOf(object: Tracked, maker: Maker = object.maker): Pr
   let isAccountedFor = object.seen && !object.vanished;
   if (object.states.length > 0) {
     isAccountedFor = await tearDown(object, maker).catch(async (error: unknown) => {
-      if (object.mayOutlast && !object.vanished && (await isReal(object, error))) throw error;
+      const isDenied = object.seen && object.vanished;
+      if (object.mayOutlast && !isDenied && (await isReal(object, error))) throw error;
       return false;
     });
     object.states = [];

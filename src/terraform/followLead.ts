@@ -1,6 +1,7 @@
 import { uniquePrefix } from "../config/unique.ts";
 import { saysAbsent } from "../driver/errorWords.ts";
 import type { Lead, Maker, SearchResult, Stored } from "../driver/Keeper.ts";
+import { ProviderFailure } from "../provider/ProviderFailure.ts";
 import { Refusal } from "../rules/Refusal.ts";
 import { mapLeaves, type Input } from "../values/Input.ts";
 import { fromStateJson, toStateJson } from "../values/stateJson.ts";
@@ -21,6 +22,8 @@ async function ask(subject: Subject, probe: Probe): Promise<Answer> {
     await (typeof probe === "string" ? instance.import(probe) : instance.refresh());
     return instance.stored ? instance : "absent";
   } catch (error) {
+    // Each further probe would take as long.
+    if (error instanceof ProviderFailure && (error.kind === "timeout" || error.kind === "overload")) throw error;
     return error instanceof Refusal && saysAbsent(error.message) ? "absent" : "unknown";
   }
 }
@@ -60,9 +63,11 @@ export async function followLead(
   const subject = subjectOf(handler, schema, type);
   const { states, ids } = probesOf(subject, lead);
   const unseen: Stored[] = [];
+  const answers = new Map<Probe, Answer>();
   let left: Stored | undefined;
   for (const probe of [...states, ...ids]) {
     const found = await ask(subject, probe);
+    answers.set(probe, found);
     if (found === "absent" && typeof probe !== "string") unseen.push(probe);
     if (typeof found === "string") continue;
     const decoy = decoyOf(probe, lead.prefix);
@@ -87,6 +92,9 @@ export async function followLead(
     left = stored;
   }
   if (left) return left;
+  const all = (probes: Probe[], answer: Answer): boolean => probes.every((probe) => answers.get(probe) === answer);
+  // The value that broke the create may break every call with its state too.
+  if (lead.certain && all(states, "unknown") && all(ids, "absent")) return "absent";
 
   // A backend may hide what it has only half made.
   const whole = unseen.filter(({ json }) =>
