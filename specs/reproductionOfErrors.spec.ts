@@ -10,12 +10,19 @@ const apply = (errsIn, expectError?) => ({ op: "apply", config: { errsIn }, expe
 async function check(...steps) {
   const provider = plugin(await bundlePlugin("erringPlugin", "erring"));
   const cases = [{ format: 1, resource: "erring_thing", steps }];
-  return checkProvider({ provider, cases, shadow: "replay", env: { FIXED: "" } });
+  return checkProvider({ provider, cases, shadow: "replay" });
 }
 
-async function run(context, report, { FIXED = "", ...changes } = {}) {
+/** The path of a build that runs with a variable set. */
+async function buildWith(context, variable) {
+  const script = `#!/bin/sh\n${variable}=yes exec '${await bundlePlugin("erringPlugin", "erring")}'\n`;
+  return join(project(context, { build: script }), "build");
+}
+
+async function run(context, report, { fixed = false, ...changes } = {}) {
+  const env = fixed ? { PROVIDER: await buildWith(context, "FIXED") } : {};
   const finding = { ...report.findings.find(({ case: sequence }) => sequence), ...changes };
-  const { status, output } = await runReproduction(context, report, finding, { env: { FIXED } });
+  const { status, output } = await runReproduction(context, report, finding, { env });
   return { rule: finding.rule, status, output };
 }
 
@@ -40,7 +47,7 @@ describe.concurrent("under OpenTofu", () => {
   test("an error that the SDK blames on the provider shows, and an ordinary one in its place does not", async (context) => {
     const report = await check(apply("sdk"));
     expect(await run(context, report)).toMatchObject({ rule: "provider-error", status: 1 });
-    expect(await run(context, report, { FIXED: "yes" })).toMatchObject({ status: 0 });
+    expect(await run(context, report, { fixed: true })).toMatchObject({ status: 0 });
   });
 
   test("a gRPC status shows, after a destroy that was meant to fail", async (context) => {
@@ -58,7 +65,7 @@ describe.concurrent("under OpenTofu", () => {
     ["a fault in a type that only the candidate has", "provider-error", "erring_new", [apply("sdk")]],
   ])("a gate shows %s", async ([, rule, resource, steps], context) => {
     const release = await bundlePlugin("erringPlugin", "erring");
-    const next = join(project(context, { next: `#!/bin/sh\nNEXT=yes exec '${release}'\n` }), "next");
+    const next = await buildWith(context, "NEXT");
     const cases = [{ format: 1, resource, steps }];
     const report = await checkProvider({ provider: plugin(release), shadow: plugin(next), cases });
     expect(await run(context, report)).toMatchObject({ rule, status: 1 });
@@ -70,6 +77,6 @@ describe.concurrent("under OpenTofu", () => {
   ])("an expected error is missed if %s, until it does", async ([, step], context) => {
     const report = await check(step);
     expect(await run(context, report)).toMatchObject({ rule: "expectation", status: 1 });
-    expect(await run(context, report, { FIXED: "yes" })).toMatchObject({ status: 0 });
+    expect(await run(context, report, { fixed: true })).toMatchObject({ status: 0 });
   });
 });
