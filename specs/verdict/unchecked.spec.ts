@@ -18,6 +18,20 @@ describe("a backend that dies", () => {
     expect(report.sequences).toBeLessThan(20);
   });
 
+  test("with objects in it is not held against the provider, though they leak", async (context) => {
+    let creates = 0;
+    const unless = (work) => (request) => (creates > 6 ? refuse("no route") : work(request));
+    const dying = ({ create, read, delete: remove }) => ({
+      create: unless((request) => (creates++, create(request))),
+      read: unless(read),
+      delete: unless(remove),
+    });
+    const types = { store_item: { values: { name: "literal" } } };
+    const report = await checkStore(dying, { env: { TOKEN: "x" }, ledger: project(context), disposable: true, types });
+    expect(errorsOf(report)).toEqual(["leak"]);
+    expect(report.incomplete.join()).toContain("as if the backend were gone");
+  });
+
   test("so that the provider cannot be configured again leaves the findings so far", async (context) => {
     let creates = 0;
     const provider = build(

@@ -136,7 +136,10 @@ export class CaseLoop {
     } finally {
       await this.#runner.close();
     }
-    if (this.#outage) ending = { reason: this.#outage };
+    if (this.#outage) {
+      ending = { reason: this.#outage };
+      investigator.doubtUnconfirmed();
+    }
     if (ending) this.#endEarly(ending, finished, runs, cases);
     for (const [own, coverage] of source.coverage?.() ?? []) tally.of(own).coverage = coverage;
     if (investigator.needsFresh)

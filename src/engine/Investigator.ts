@@ -60,6 +60,12 @@ export class Investigator {
     if (run.slowStep !== undefined) source.avoid?.(upTo(run.sequence, run.slowStep), true);
   }
 
+  /** Says that the backend is gone, which may be all that is behind a failure that could not be confirmed. */
+  doubtUnconfirmed(): void {
+    for (const finding of this.findings)
+      if (finding.unconfirmed && RULES[finding.rule].mayBeOutage) finding.severity = "warning";
+  }
+
   /** What only looked flaky gets a few more chances, since another sequence may show it for certain. */
   #isNew(key: string, fresh: boolean): boolean {
     const known = this.#known.get(key);
@@ -140,7 +146,8 @@ export class Investigator {
         if (sighting.severity === "error") source.avoid?.(best.sequence);
       }
     } else if (this.#runner.exhausted) {
-      best.result = { ...sighting, message: `${sighting.message} (a limit or a leak left no room to confirm this)` };
+      const message = `${sighting.message} (a limit or a leak left no room to confirm this)`;
+      best.result = { ...sighting, message, unconfirmed: true };
     } else {
       flaky = { failed: 1, runs: 2 };
       for (; flaky.runs <= RERUNS && !this.#runner.exhausted; flaky.runs++)

@@ -49,6 +49,8 @@ export interface Finding {
   occurrences: number;
   /** Set if it did not show on every rerun. */
   flaky?: { failed: number; runs: number };
+  /** A limit or a leak left no room for a rerun. */
+  unconfirmed?: boolean;
   /** Configs whose create never answered, so that an object may be left. Only with a backend. */
   unknownCreates?: string[];
   /** The release that made the state, in a gate. */

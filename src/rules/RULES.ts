@@ -7,6 +7,8 @@ export interface RuleTraits {
   hangs?: true;
   /** To see it once is proof, so it is an error even if it never shows again. */
   conclusive?: true;
+  /** A backend that is gone shows it too. */
+  mayBeOutage?: true;
   /** It can leave a create without a usable answer. */
   losesCreates?: true;
   /** It shows in one attribute for many reasons, so the kind of value that brings it on tells its faults apart. */
@@ -45,6 +47,7 @@ export const RULES = {
   "perpetual-diff": rule("The plan after an apply is not empty.", { byTrigger: true }),
   "provider-error": rule("The provider fails on its own object, or with an error that no config is to blame for.", {
     cliShows: "error",
+    mayBeOutage: true,
   }),
   "import-diff": rule("An imported object does not match the config that made it."),
   "drift-missed": rule("A refresh did not notice a change behind the provider's back."),
