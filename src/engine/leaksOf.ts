@@ -31,7 +31,9 @@ export function leaksOf(harness: Harness, parts: Part[]): Leak[] {
   };
   const [own, ofReleases] = [parts.flatMap((part) => part.findings), parts.flatMap((part) => part.releaseFindings)];
   for (const finding of [...own, ...ofReleases]) {
-    const kept = finding.unknownCreates?.filter((listed) => strike((object) => object === listed));
+    // A finding also gathers those of its reruns, which may have come of another fault.
+    const gathered = RULES[finding.rule].losesCreates ? finding.unknownCreates : [];
+    const kept = gathered?.filter((listed) => strike((object) => object === listed));
     finding.unknownCreates = kept?.length ? kept : undefined;
   }
   for (const { notes } of parts.flatMap((part) => part.resources))
