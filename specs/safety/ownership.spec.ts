@@ -71,9 +71,9 @@ test.for([
   expectSkipped(await check(context, world, "x_portal"), world, /^x_portal: Skipped/);
 });
 
-test("a type that sounds like a singleton, and whose read shows nothing, is skipped", async (context) => {
-  const world = backend({ x_org_settings: [{ name: needed() }, () => "the", { hooks: { read: undefined } }] });
-  expectSkipped(await check(context, world, "x_org_settings"), world, /name does not seem to identify it/);
+test("a type that sounds like a singleton is skipped, though a read by its name finds nothing", async (context) => {
+  const world = backend({ x_org_settings: [{ name: needed() }, () => "the"] });
+  expectSkipped(await check(context, world, "x_org_settings"), world, /there is only one/);
 });
 
 test("a default object, whose name validation dictates, is skipped", async (context) => {
@@ -132,8 +132,11 @@ const fixtureOf = (context, type) =>
   `${project(context, { "main.tf": `resource "${type}" "p" { name = "{{unique}}p" }` })}/main.tf`;
 
 test.for([false, true])("a reference to our parent is no containment (forceNew: %s)", async (forceNew, context) => {
-  const [attributes, idOf] = EXTENSION.x_extension;
-  const world = backend({ ...EXTENSION, x_extension: [{ ...attributes, schema: needed({ forceNew }) }, idOf] }, CRYPTO);
+  const attributes = { ...EXTENSION.x_extension[0], schema: needed({ forceNew }) };
+  const world = backend(
+    { ...EXTENSION, x_extension: [attributes, ({ name }) => `main.${name}`] },
+    { "x_extension/main.crypto": { id: "main.crypto", name: "crypto" } },
+  );
   const report = await check(context, world, "x_extension", {
     fixture: fixtureOf(context, "x_schema"),
     types: { x_extension: { values: { name: "crypto", schema: { $ref: "x_schema.p.name" } } } },
@@ -171,17 +174,65 @@ test("an object that an oddly named attribute identifies is checked", async (con
   expectChecked(await check(context, world, "x_feed"), world);
 });
 
+const NAMED = [{ name: needed({ forceNew: true }) }, ({ name }) => name];
+const fixed = needed({ forceNew: true });
+const ours = { $ref: "x_bucket.p.name" };
+
+test.for([
+  ["x_bucket_logging", { bucket: fixed, target_bucket: needed() }, { bucket: "prod", target_bucket: ours }],
+  ["x_grant", { user_id: fixed, bucket: text({ forceNew: true }) }, { user_id: "admin", bucket: ours }],
+  ["x_default_bucket", { bucket_id: fixed }, { bucket_id: ours }],
+  ["x_alias", { name: needed(), group_id: needed() }, { group_id: "admins" }],
+  ["x_device", { name: text(), serial: needed() }, { serial: "Q2AB" }],
+  ["x_mail", { sender: fixed, kind: fixed }, { kind: "welcome" }],
+  ["x_port", { name: text(), number: { type: "number", required: true, forceNew: true } }, {}],
+])("one value of ours does not outweigh what else may identify %s", async ([type, attributes, values], context) => {
+  const world = backend({ x_bucket: NAMED, [type]: [attributes, () => "theirs"] }, { [`${type}/theirs`]: {} });
+  const report = await check(context, world, type, {
+    fixture: fixtureOf(context, "x_bucket"),
+    types: { [type]: { values } },
+  });
+  expect([world.touched(), exitStatus(report)]).toEqual([[], 2]);
+});
+
+test.for([
+  ["x_license", { key: needed() }],
+  ["x_sso", { client_id: fixed }],
+])("the singleton %s is skipped though its read keeps our value", async ([type, attributes], context) => {
+  const read = ({ state }) => ({ ...state, id: "the" });
+  const world = backend({ [type]: [attributes, () => "the", { hooks: { read } }] });
+  expectSkipped(await check(context, world, type), world, /a read finds an object/);
+});
+
+test("a backend that is down when it is asked for the object shows nothing", async (context) => {
+  const read = () => Promise.reject(new Rejection("503 Service Unavailable"));
+  const world = backend({ x_portal: [{ name: needed() }, () => "the", { hooks: { read } }] });
+  expectSkipped(await check(context, world, "x_portal"), world, /did not answer/);
+});
+
+test("a finding that came before its config was judged is judged when its case is run", async (context) => {
+  const broken = backend({
+    x_portal: [{ banner: text() }, () => "the", { hooks: { validate: ({ banner }) => banner?.crash.now } }],
+  });
+  const [finding] = (await check(context, broken, "x_portal", { validateOnly: true })).findings;
+  expect(finding.case).toMatchObject({ format: 1, generated: true });
+  const world = backend({ x_portal: singleton({ banner: text() }) });
+  const report = await check(context, world, "x_portal", { cases: [finding.case], runs: 1 });
+  expect([world.writes, report.incomplete]).toEqual([[], [expect.stringContaining("may be somebody else's")]]);
+  expect((await check(context, world, "x_portal", { cases: [finding.case], runs: 1, disposable: true })).ok).toBe(true);
+});
+
 const NETWORK = { vlan_id: { type: "number", required: true, forceNew: true }, name: needed() };
 const network = (id) => ({ [`x_network/${id}`]: { id: String(id), vlan_id: id, name: "theirs" } });
 const pinned = { types: { x_network: { values: { vlan_id: 4000 } } } };
 
 test("a prefixed label does not make ours what a pinned number identifies", async (context) => {
   const world = backend({ x_network: [NETWORK, ({ vlan_id }) => String(vlan_id)] }, network(4000));
-  expectSkipped(await check(context, world, "x_network", pinned), world, /another object has its vlan_id/);
+  expectSkipped(await check(context, world, "x_network", pinned), world, /vlan_id may be what identifies it/);
 });
 
 test.for([
-  ["generated", { ...pinned, runs: 1 }],
+  ["generated", { ...pinned, disposable: true }],
   [
     "given",
     { cases: [{ format: 1, resource: "x_network", steps: [{ op: "apply", config: { vlan_id: 4000, name: "a" } }] }] },
@@ -217,7 +268,7 @@ test("generated steps over a stack change its literal objects, and reach no othe
   const attributes = { name: needed({ forceNew: true }), site: text({ forceNew: true }), note: text() };
   const world = backend(
     { x_host: [attributes, ({ name, site }) => `${site ?? "main"}:${name}`] },
-    { "x_host/lab:web2": { name: "web2" }, "x_host/main:db": { name: "db" } },
+    { "x_host/lab:web2": { name: "web2" }, "x_host/main:db": { name: "db" }, "x_host/lab:api-prod": {} },
   );
   const directory = project(context, {
     "main.tf": `
@@ -225,6 +276,10 @@ test("generated steps over a stack change its literal objects, and reach no othe
         count = 2
         name  = "web\${count.index}"
         site  = "lab"
+      }
+      resource "x_host" "api" {
+        name = "api\${x_host.db.note == "a" ? "-prod" : ""}"
+        site = "lab"
       }
       resource "x_host" "db" {
         name = "db"

@@ -46,6 +46,8 @@ export interface Case {
   configuration: Configuration;
   /** The node that it is about. The others are its parents, and are judged too. */
   focus?: string;
+  /** Nobody wrote the config of its focus, so that is sent only if its object is ours. */
+  generated?: true;
   steps: Step[];
 }
 

@@ -1,5 +1,5 @@
 import type { Input, InputObject } from "../values/Input.ts";
-import type { Outcome } from "./Case.ts";
+import type { Case, Outcome } from "./Case.ts";
 
 export type ResourceStep = ResourceOperation & Outcome;
 
@@ -22,6 +22,7 @@ export interface ResourceCase {
   format: 1;
   /** A resource type, or `data.TYPE`. */
   resource: string;
+  generated?: Case["generated"];
   steps: ResourceStep[];
 }
 

@@ -16,6 +16,7 @@ const id = v.optional(
   v.custom<Input>((given) => typeof given === "string" || markerOf(given) !== undefined, "expected a string"),
 );
 const flag = v.optional(v.boolean());
+const generated = v.optional(v.literal(true));
 const text = v.optional(v.string());
 const texts = v.optional(v.array(v.string()));
 const paths = v.array(
@@ -80,6 +81,7 @@ const configuration = v.record(
 export const resourceCaseShape: v.GenericSchema<unknown, ResourceCase> = v.strictObject({
   format: v.literal(1),
   resource: v.string(),
+  generated,
   steps: stepsOf(
     v.variant("op", [
       v.strictObject({ op: v.literal("apply"), config, createBeforeDestroy: flag, expectError }),
@@ -104,6 +106,7 @@ export const caseShape: v.GenericSchema<unknown, Case> = v.strictObject({
   providers: v.optional(v.record(v.string(), v.strictObject({ source: text, config: v.optional(config) }))),
   configuration,
   focus: text,
+  generated,
   steps: stepsOf(
     v.variant("op", [
       v.strictObject({

@@ -17,11 +17,17 @@ export function toCase(stored: StoredCase, parents: Configuration = {}, address?
   });
   const dependsOn = Object.keys(parents);
   const node = { config: {}, ...(dependsOn.length > 0 && { dependsOn }) };
-  return { format: 2, configuration: { ...parents, [focus]: node }, focus, steps };
+  return {
+    format: 2,
+    configuration: { ...parents, [focus]: node },
+    focus,
+    ...(stored.generated && { generated: true }),
+    steps,
+  };
 }
 
 /** What the steps of a case lay over its focus, as a case of that resource alone. */
-export function focusCase({ focus = "", steps }: Case): ResourceCase {
+export function focusCase({ focus = "", generated, steps }: Case): ResourceCase {
   const { type, kind } = nameOf(focus);
   const own = steps.map((step): ResourceStep => {
     if (step.op !== "apply") return step;
@@ -32,7 +38,7 @@ export function focusCase({ focus = "", steps }: Case): ResourceCase {
       ? { op: "read", config, ...outcome }
       : { op: "apply", config, ...(createBeforeDestroy !== undefined && { createBeforeDestroy }), ...outcome };
   });
-  return { format: 1, resource: type, steps: own };
+  return { format: 1, resource: type, ...(generated && { generated }), steps: own };
 }
 
 /** The case in format 1 if that says all of it. */

@@ -49,6 +49,11 @@ export function isAmount(name: string): boolean {
   return (SIZE.test(name) || /(^|_)(timeout|duration|interval|seconds|ms)$/.test(name)) && !NAMING.test(name);
 }
 
+/** True if a value under this name describes an object, and names none. */
+export function isDescriptive(name: string): boolean {
+  return DESCRIPTIVE.test(singular(name)) || DESCRIPTIVE.test(name);
+}
+
 function singular(name: string): string {
   return name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 }
@@ -101,7 +106,7 @@ export function roleOf(part: SchemaPart): Role {
     named,
     formats: [...new Set([...(named ? [named] : []), ...(isText ? describedFormats(description, naming) : [])])],
     words: isText ? quotedWords(part, description) : [],
-    descriptive: DESCRIPTIVE.test(name) || DESCRIPTIVE.test(part.words),
+    descriptive: isDescriptive(part.words),
     naming,
     size: SIZE.test(part.words),
     upper: UPPER.test(part.words),

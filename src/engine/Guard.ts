@@ -2,37 +2,46 @@ import type { Case } from "../config/Case.ts";
 import type { Configuration } from "../config/Configuration.ts";
 import { linksIn } from "../config/linksIn.ts";
 import { nameOf } from "../config/NodeName.ts";
+import { UNIQUE } from "../config/unique.ts";
 import { Inquiry } from "../constraints/ownership/Inquiry.ts";
 import { judgeOwnership, type Claim } from "../constraints/ownership/judgeOwnership.ts";
-import { attributeKeys, documentKeys, textAt, type Key } from "../constraints/ownership/Key.ts";
+import { attributeKeys, documentKeys, formatKey, keysWhere, textAt, type Key } from "../constraints/ownership/Key.ts";
 import { nounsOf, ownName } from "../constraints/ownership/ownName.ts";
+import { isAmount, isDescriptive } from "../constraints/roleOf.ts";
 import type { Owner } from "../provider/Call.ts";
 import type { Plan } from "../rules/planChanges.ts";
 import type { Admission, DeploymentSetting } from "../terraform/DeploymentSetting.ts";
 import { subjectOf } from "../terraform/Subject.ts";
 import { cached } from "../values/cached.ts";
 import { equal } from "../values/equal.ts";
+import { mapObject } from "../values/mapObject.ts";
+import { attributePath } from "../values/Path.ts";
 import { schemaOf, type Block, type ProviderSchema } from "../values/Schema.ts";
 import type { ValueObject } from "../values/Value.ts";
+import type { TypeOptions } from "./CheckOptions.ts";
 import type { RealSide } from "./RealSide.ts";
 
 const IDENTIFIES = /^(id|arn|uuid|guid|uid|accessor|self_link)$/;
 const REFERS = /_(id|arn|uuid|accessor)$|^(namespace|project|zone|parent)$/;
+
+type GuardSetting = Pick<DeploymentSetting, "parents"> & { hooks(type: string): TypeOptions };
 
 /**
  * The one place that decides whether a create or an update may be sent to a backend. It sees the final config, so no
  * generator, repair or shrink can get round it. What the user wrote is judged too, for cleanup, but never refused.
  */
 export class Guard {
-  readonly #setting: Pick<DeploymentSetting, "hooks" | "parents">;
+  readonly #setting: GuardSetting;
   readonly #disposable: boolean;
   readonly #generated = new WeakSet<Configuration>();
   readonly #answers = new Map<Block, Map<string, Promise<unknown>>>();
   readonly #nouns = new Map<ProviderSchema, Set<string>>();
   readonly #keys = new WeakMap<Owner, Key[]>();
+  /** What may identify each object that the user's own configuration has made. */
+  readonly #written = new Set<string>();
   readonly #contended = new Set<string>();
 
-  constructor(setting: Pick<DeploymentSetting, "hooks" | "parents">, disposable = false) {
+  constructor(setting: GuardSetting, disposable = false) {
     this.#setting = setting;
     this.#disposable = disposable;
   }
@@ -42,8 +51,9 @@ export class Guard {
     this.#generated.add(configuration);
   }
 
-  watches(configuration: Configuration): boolean {
-    return this.#generated.has(configuration);
+  /** True for a case that was generated, in this run or in one that saved it before it had been judged. */
+  watches({ configuration, generated }: Case): boolean {
+    return generated === true || this.#generated.has(configuration);
   }
 
   /** True once two runs have been seen to mean, perhaps, one object of the type. */
@@ -52,7 +62,7 @@ export class Guard {
   }
 
   /** Says on the owner whether its object is ours. Gives the reason if the change must not be sent. */
-  async admit(admission: Admission, { configuration, focus }: Case, real: RealSide): Promise<string | undefined> {
+  async admit(admission: Admission, sequence: Case, real: RealSide): Promise<string | undefined> {
     const { change, owner, provider, handedOver } = admission;
     const { setup, handler, schema } = real.maker(provider, handedOver ? "shadow" : "real", "inquiry");
     if (!setup.backend) return void (owner.ours = true);
@@ -65,23 +75,37 @@ export class Guard {
     const claim = this.#claim(admission, inquiry, schema, real.prefix);
     const ownership = await judgeOwnership(claim);
     if (!ownership.ours || !ownership.distinct) this.#contended.add(subject.type);
-    const isHeld = !ownership.ours && !this.#disposable && this.watches(configuration);
-    if (isHeld && (focus === change.node.address || (await departs(admission, claim)))) return ownership.doubt;
+    if (!ownership.ours && !this.#disposable && !(await this.#isWritten(admission, sequence, claim)))
+      return ownership.doubt;
     owner.ours = this.#disposable || (ownership.ours && owner.ours !== false);
     if (ownership.ours) this.#keys.set(owner, ownership.keys);
     else this.#keys.delete(owner);
     return undefined;
   }
 
+  /** True if the user's own configuration names the object, and no generated step has changed what may identify it. */
+  async #isWritten({ change, written }: Admission, sequence: Case, claim: Claim): Promise<boolean> {
+    const { address, altered, overlay = {} } = change.node;
+    const isGenerated = this.watches(sequence);
+    if (sequence.focus !== undefined) return !isGenerated || address !== sequence.focus;
+    const identity = await possibleIdentity(claim);
+    if (!isGenerated || !altered) return Boolean(this.#written.add(identity));
+    if (!this.#written.has(identity)) return false;
+    if (Object.keys(overlay).length === 0) return true;
+    const before = written();
+    return (await claim.inquiry.forcingFrom(mapObject(overlay, (_, name) => before[name] ?? null)))?.length === 0;
+  }
+
   #claim({ change, blockAt }: Admission, inquiry: Inquiry, schema: ProviderSchema, prefix: string): Claim {
     const { type, declared, overlay } = change.node;
     const { hooks, parents } = this.#setting;
-    const { importId } = hooks(type);
+    const { importId, values = {} } = hooks(type);
     const links = linksIn({ ...declared.config, ...overlay });
     const nouns = cached(this.#nouns, schema, () => new Set(Object.keys(schema.resources).flatMap(nounsOf)));
-    const parentAt = ({ path, name }: Key): string | undefined => {
-      const own = links.filter((one) => one.path[0] === path[0] && one.path.includes(name));
-      const parent = own.find(({ link: { target, path: at } }) => {
+    const linksAt = ({ path }: Key): typeof links =>
+      links.filter((one) => one.path[0] === path[0] && one.path.includes(path.at(-1)!));
+    const parentAt = (key: Key): string | undefined => {
+      const parent = linksAt(key).find(({ link: { target, path: at } }) => {
         const block = blockAt(target);
         return block && (IDENTIFIES.test(at.join(".")) || equal(at, ownName(nameOf(target).type, block)));
       });
@@ -94,31 +118,29 @@ export class Guard {
       identity: (change.plan as Plan).identity,
       prefix,
       sharedPrefix: parents?.scope?.prefix,
+      isLinked: (key) => linksAt(key).length > 0,
       parentAt,
-      isReference: (name) => REFERS.test(name) || nouns.has(name.replace(/_(name|path)$/, "")),
+      isReference: ({ name }) => REFERS.test(name) || nouns.has(name.replace(/_(name|path)$/, "")),
+      isPinned: ({ path }) => Object.hasOwn(values, attributePath(path)),
       importId: typeof importId === "string" ? importId : undefined,
     };
   }
 }
 
-/** True unless the object is one that the user's own configuration names, with nothing changed that may identify it. */
-async function departs(
-  { change, written }: Admission,
-  { type, schema, inquiry, isReference }: Claim,
-): Promise<boolean> {
-  const { node, wanted, config = null } = change;
-  const { count = 1 } = node.declared;
-  if (node.count !== node.declared.count && (wanted?.index ?? 0) >= (typeof count === "number" ? count : 1))
-    return true;
-  if (!node.overlay) return false;
-  const [before, name] = [written(), ownName(type, schema.block)];
-  const naming = [
-    ...attributeKeys(schema.block).filter((key) => equal(key.path, name) || isReference(key.name)),
-    ...documentKeys(schema.block, ["id", "name"]),
-  ];
-  if (naming.some((key) => textAt(before, key) !== textAt(config, key))) return true;
-  const forcing = await inquiry.forcingFrom(
-    Object.fromEntries(Object.keys(node.overlay).map((key) => [key, before[key] ?? null])),
+/** All that may identify an object, as text that is the same in every run. */
+async function possibleIdentity({ type, schema, inquiry, prefix, parentAt, isReference }: Claim): Promise<string> {
+  const name = ownName(type, schema.block);
+  const keys = await keysWhere(
+    attributeKeys(schema.block).filter((key) => textAt(inquiry.object, key)),
+    (key) =>
+      equal(key.path, name) ||
+      isReference(key) ||
+      (key.required && !isAmount(key.name) && !isDescriptive(key.name)) ||
+      inquiry.forcesReplacement(key.path),
   );
-  return forcing === undefined || forcing.length > 0;
+  const texts = [...keys, ...documentKeys(schema.block, ["id", "name"])].map((key) => [
+    formatKey(key),
+    parentAt(key) ?? textAt(inquiry.object, key).replaceAll(prefix, UNIQUE),
+  ]);
+  return JSON.stringify([type, texts]);
 }

@@ -50,6 +50,8 @@ export interface Driver<W extends Walker = Walker> extends Keeper {
   collides(sequence: Case): boolean;
   /** True if the user wrote the config of an instance, so that a wait in it was probably asked for. */
   isWritten?(sequence: Case, address: string): boolean;
+  /** True for a generated case whose object may be somebody else's. It is saved with a mark, to be judged again. */
+  isDoubtful?(sequence: Case): boolean;
   /** A large value in a step may rightly make a call slow, so a hang is tried again with this: the case with small ones. */
   withoutCost?(sequence: Case): Case;
   /** Every run has fresh instances of the provider. */

@@ -80,7 +80,16 @@ export function terraformDriver(
     providerOf,
     facts,
     guard,
-    isWritten: ({ configuration, focus }, address) => address !== focus || !guard.watches(configuration),
+    isWritten: (sequence, address) => address !== sequence.focus || !guard.watches(sequence),
+    isDoubtful(sequence) {
+      if (disposable || sequence.focus === undefined || !guard.watches(sequence)) return false;
+      const { backend } = providers.get(facts(sequence, sequence.focus).provider ?? "?")?.real ?? {};
+      return (
+        backend === true &&
+        nameOf(sequence.focus).kind === "resource" &&
+        (options.only !== undefined || this.collides(sequence))
+      );
+    },
     withoutCost: (sequence) =>
       withoutCost(sequence, (address) => {
         const { type, provider = "?" } = facts(sequence, address);

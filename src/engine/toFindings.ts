@@ -22,7 +22,11 @@ export function toFindings(
   const lists = { findings: [] as Finding[], releaseFindings: [] as Finding[] };
   const cases = new Map<Case, Map<boolean, ReturnType<typeof store>>>();
   function store(own: Case, atEnd: boolean): { stored: StoredCase; shift: number } {
-    const { sequence, shift } = standingAlone(own, testbed.fixture?.configuration ?? {}, atEnd);
+    const { sequence, shift } = standingAlone(
+      testbed.driver.isDoubtful?.(own) ? { ...own, generated: true } : own,
+      testbed.fixture?.configuration ?? {},
+      atEnd,
+    );
     const all = { ...providers, ...sequence.providers };
     return {
       stored: toStoredCase(

@@ -1,7 +1,7 @@
 import { mapStepInputs, stepInputs, type Case } from "../config/Case.ts";
 import { cheaper, isCostlyValue } from "../constraints/cheaper.ts";
 import { isAmount } from "../constraints/roleOf.ts";
-import { leavesOf, mapLeaves, type Input } from "../values/Input.ts";
+import { leavesOf, mapLeaves } from "../values/Input.ts";
 import { attributePath } from "../values/Path.ts";
 
 /** True if a case has a value that may well ask for time or memory: a large number or a duration. */
@@ -16,11 +16,6 @@ export interface CostFacts {
   pinned: string[];
 }
 
-/** With a backend, a number may name an object. Only a duration and a size are sure to name none. */
-function namesNothing(leaf: Input, name: string): boolean {
-  return (typeof leaf === "string" && !/^\d+$/.test(leaf)) || isAmount(name);
-}
-
 /** The case with such values made small, unless that changes which object is meant. If it is quick, the slowness was asked for. */
 export function withoutCost(sequence: Case, factsOf: (address: string) => CostFacts): Case {
   return mapStepInputs(sequence, (input, address) => {
@@ -28,7 +23,8 @@ export function withoutCost(sequence: Case, factsOf: (address: string) => CostFa
     return mapLeaves(input, (leaf, path) => {
       const names = attributePath(path);
       const isPinned = pinned.some((one) => `${names}.`.startsWith(`${one}.`));
-      const isKept = isPinned || (backend && !namesNothing(leaf, names.split(".").at(-1) as string));
+      // With a backend, any other value may name an object.
+      const isKept = isPinned || (backend && !isAmount(names.split(".").at(-1) as string));
       return isKept ? leaf : cheaper(leaf);
     });
   });

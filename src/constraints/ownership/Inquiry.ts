@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { saysAbsent, saysDown } from "../../driver/errorWords.ts";
 import type { Method, ReplyOf } from "../../provider/METHODS.ts";
 import { ProviderFailure } from "../../provider/ProviderFailure.ts";
 import { accepted, Refusal } from "../../rules/Refusal.ts";
@@ -6,7 +8,7 @@ import { decideAction } from "../../terraform/decideAction.ts";
 import { proposeNew } from "../../terraform/proposeNew.ts";
 import { send, type Subject } from "../../terraform/Subject.ts";
 import { cached } from "../../values/cached.ts";
-import type { InputObject } from "../../values/Input.ts";
+import { leavesOf, type Input, type InputObject } from "../../values/Input.ts";
 import { mapObject } from "../../values/mapObject.ts";
 import { mapUnknowns } from "../../values/mapUnknowns.ts";
 import { attributePath, valueAt, type Path } from "../../values/Path.ts";
@@ -14,11 +16,18 @@ import { primitiveText } from "../../values/primitiveText.ts";
 import type { Type } from "../../values/Type.ts";
 import { hasUnknown, isNumber, type Value, type ValueObject } from "../../values/Value.ts";
 import { setAt, type ConfigPlace } from "../places.ts";
+import { formatKey, textAt, type Key } from "./Key.ts";
 
-const NOT_THERE = /not found|not exist|non-?existent|\b404\b/i;
+const RETRY_MS = 200;
 
-/** What a read found: an object, null for none, or undefined if it failed. */
-export type Sight = Value | undefined;
+/**
+ * What a read of an object that was never made gives: nothing, an error, an error that says the backend is in trouble,
+ * just what it was given, that and more, or an object with other keys.
+ */
+export type Sight = "nothing" | "error" | "down" | "echo" | "more" | "other";
+
+/** SDKv2 fills in what is unset with such values. */
+const isZero = (leaf: Input): boolean => !leaf;
 
 /** Asks a provider about an object that is yet to be made, by plans and reads alone. No answer of its is judged. */
 export class Inquiry {
@@ -48,7 +57,7 @@ export class Inquiry {
 
   /** True if another value at the path would make it another object. The provider is asked for a plan from one. */
   forcesReplacement(path: Path): Promise<boolean> {
-    return this.once(`plan ${attributePath(path)}`, async () => {
+    return this.#once(`plan ${attributePath(path)}`, async () => {
       const value = valueAt(this.object, path) ?? null;
       const other = isNumber(value) ? (value === 1 ? 2 : 1) : `${primitiveText(value)}x`;
       const [name] = path as [string];
@@ -67,9 +76,30 @@ export class Inquiry {
     return forcing?.filter(([name]) => Object.hasOwn(attributes, name as string));
   }
 
-  /** Reads the object as if it had been made, with this ID unless the plan gives one. */
-  async read(id: string): Promise<Sight> {
-    return (await this.#ask("refresh", { state: this.#withId(id), private: "", identity: null }))?.state;
+  /** Reads the object as if it had been made, with this ID unless the plan gives one. Any lasting answer is kept. */
+  async look(keys: Key[], id: string): Promise<Sight> {
+    const question = `read ${keys.map(formatKey)}`;
+    const sight = await this.#once(question, async () => {
+      const first = await this.#look(keys, id);
+      return first === "down" ? sleep(RETRY_MS).then(() => this.#look(keys, id)) : first;
+    });
+    if (sight === "down") this.#answers.delete(question);
+    return sight;
+  }
+
+  async #look(keys: Key[], id: string): Promise<Sight> {
+    const [state, errors] = [this.#withId(id), [] as string[]];
+    const reply = await this.#ask(
+      "refresh",
+      { state, private: "", identity: null },
+      (words) => void errors.push(words),
+    );
+    if (!reply) return errors.some(saysDown) ? "down" : "error";
+    if (reply.state === null) return "nothing";
+    if (keys.length > 0 && keys.every((key) => !textAt(reply.state, key).includes(textAt(state, key)))) return "other";
+    const content = (value: Value): Input[] => leavesOf(value as Input).filter((leaf) => !isZero(leaf));
+    const known = new Set([...content(state), id].map((leaf) => JSON.stringify(leaf)));
+    return content(reply.state).every((leaf) => known.has(JSON.stringify(leaf))) ? "echo" : "more";
   }
 
   /**
@@ -79,12 +109,12 @@ export class Inquiry {
   async isAbsent(template?: string): Promise<boolean> {
     const { planned, action } = this.#plan;
     const isWhole = action !== "update" && !hasUnknown(planned) && !("id" in this.object);
-    if (this.plannedId !== undefined || isWhole) return (await this.read("")) === null;
+    if (this.plannedId !== undefined || isWhole) return (await this.#look([], "")) === "nothing";
     const names = [...(template?.matchAll(/\{(\w+)\}/g) ?? [])].map((match) => match[1] as string);
     const textOf = (name: string): string => primitiveText(this.#config[name] ?? null) ?? "";
     if (template === undefined || !names.every(textOf)) return false;
     const id = template.replace(/\{(\w+)\}/g, (_, name: string) => textOf(name));
-    const reply = await this.#ask("import", { id }, (words) => NOT_THERE.test(words) && { objects: [] });
+    const reply = await this.#ask("import", { id }, (words) => saysAbsent(words) && { objects: [] });
     const imported = reply?.objects.find(({ type, state }) => type === this.#subject.type && state !== null);
     if (!imported) return reply !== undefined;
     const { state, private: bytes, identity } = imported;
@@ -92,7 +122,7 @@ export class Inquiry {
   }
 
   /** The answer to a question that is the same for every object of the type. */
-  once<T>(question: string, ask: () => Promise<T>): Promise<T> {
+  #once<T>(question: string, ask: () => Promise<T>): Promise<T> {
     return cached(this.#answers, question, ask) as Promise<T>;
   }
 
@@ -107,7 +137,7 @@ export class Inquiry {
   async #ask<M extends Method>(
     method: M,
     fields: Parameters<typeof send<M>>[2],
-    meaning?: (words: string) => object | false,
+    meaning?: (words: string) => object | false | undefined,
   ): Promise<ReplyOf<M> | undefined> {
     try {
       return accepted(method, await send(this.#subject, method, fields));

@@ -3,6 +3,7 @@ import { primitiveText } from "../../values/primitiveText.ts";
 import type { Block } from "../../values/Schema.ts";
 import { unwrap, type Value } from "../../values/Value.ts";
 import { parseDocument } from "../documents.ts";
+import { snakeCase } from "../snakeCase.ts";
 import { isSettable, ownBodies } from "./ownName.ts";
 
 /** A place in an object that may be part of what identifies it. */
@@ -11,6 +12,7 @@ export interface Key {
   path: Path;
   /** The place in the document or dynamic value that the attribute holds, if it holds one. */
   inside?: Path;
+  /** In snake case. */
   name: string;
   required: boolean;
 }
@@ -20,6 +22,13 @@ export function textAt(object: Value, { path, inside }: Key): string {
   const value = unwrap(valueAt(object, path) ?? null);
   const document = inside && (typeof value === "string" ? (parseDocument(value) as Value | undefined) : value);
   return primitiveText(inside ? (valueAt(document ?? null, inside) ?? null) : value) ?? "";
+}
+
+/** The keys that pass a test, which may ask the provider and so is made of one after the other. */
+export async function keysWhere(keys: Key[], test: (key: Key) => Promise<boolean> | boolean): Promise<Key[]> {
+  const kept: Key[] = [];
+  for (const key of keys) if (await test(key)) kept.push(key);
+  return kept;
 }
 
 export function formatKey({ path, inside = [] }: Key): string {
@@ -32,7 +41,7 @@ export function attributeKeys(block: Block): Key[] {
     Object.keys(attributes)
       .sort()
       .filter((name) => isSettable(name, attributes[name]))
-      .map((name) => ({ path: [...path, name], name, required: attributes[name]!.required })),
+      .map((name) => ({ path: [...path, name], name: snakeCase(name), required: attributes[name]!.required })),
   );
 }
 

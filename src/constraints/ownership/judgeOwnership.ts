@@ -2,16 +2,18 @@ import { equal } from "../../values/equal.ts";
 import { leavesOf, type Input } from "../../values/Input.ts";
 import type { ResourceSchema } from "../../values/Schema.ts";
 import type { Value } from "../../values/Value.ts";
+import { isAmount, isDescriptive } from "../roleOf.ts";
 import { UNUSED_IDS } from "../safety.ts";
-import type { Inquiry } from "./Inquiry.ts";
-import { attributeKeys, documentKeys, formatKey, textAt, type Key } from "./Key.ts";
+import type { Inquiry, Sight } from "./Inquiry.ts";
+import { attributeKeys, documentKeys, formatKey, keysWhere, textAt, type Key } from "./Key.ts";
 import { ownName } from "./ownName.ts";
 
-/** Types that by their name exist once, or before anybody creates them. */
-const SINGLE = /_default_|_(settings?|config|configuration|defaults?|preferences|account|organization|tenant)(_v\d+)?$/;
-const CONTAINER = /^(backend|mount|namespace|database|project|zone|parent|folder)(_(id|name|path))?$/;
-const NEW_IDENTITY = /^(uuid|guid|uid)$/;
-const SAYS_NEW_IDENTITY = /assigned|generated|allocated|issued|random|\b[ug]uid\b|auto.?increment/i;
+/** Types that by their name exist once, or before anybody creates them; and those that often do. */
+const SINGLE = /_default_|_(settings?|config|defaults?|preferences)(_v\d+)?$/;
+const OFTEN_SINGLE = /_(configuration|account|organization|tenant)(_v\d+)?$/;
+/** Places that objects of many types live in. */
+const PLACE = /^(backend|mount|namespace|database|project|zone|region|location|parent|folder)(_(id|name|path))?$/;
+const NEW_IDENTITY = /\b(assigned|generated|allocated|issued)\b(?! (to|for|from)\b)|\brandom|auto.?increment/i;
 
 /** An object that is about to be created or changed, with what is known of where its values came from. */
 export interface Claim {
@@ -23,10 +25,15 @@ export interface Claim {
   /** The unique prefix of this run, and that of the parents which it shares with others. */
   prefix: string;
   sharedPrefix?: string;
+  /** True if an attribute's value comes from another node. */
+  isLinked(key: Key): boolean;
   /** The type of the object of ours whose name or ID an attribute refers to, if it refers to one. */
   parentAt(key: Key): string | undefined;
   /** True if an attribute's name says that it holds the name or ID of another object. */
-  isReference(name: string): boolean;
+  isReference(key: Key): boolean;
+  /** True if the user has chosen an attribute's value. */
+  isPinned(key: Key): boolean;
+  /** The user's template for its ID. */
   importId?: string;
 }
 
@@ -41,42 +48,38 @@ export type Ownership =
     }
   | { ours: false; doubt: string };
 
-async function those(keys: Key[], test: (key: Key) => Promise<boolean> | boolean): Promise<Key[]> {
-  const kept: Key[] = [];
-  for (const key of keys) if (await test(key)) kept.push(key);
-  return kept;
-}
+/** The keys that make an object ours, none if its ID does, or else the doubt. */
+type Grounds = Key[] | string;
+
+const listed = (keys: Key[]): string => keys.map(formatKey).join(" and ");
 
 class Judge {
   readonly #claim: Claim;
-  readonly #inquiry: Inquiry;
   /** The attributes that have a value. */
   readonly #set: Key[];
   readonly #name?: Key;
 
   constructor(claim: Claim) {
-    const { type, schema, inquiry } = claim;
-    const name = ownName(type, schema.block);
+    const [all, name] = [attributeKeys(claim.schema.block), ownName(claim.type, claim.schema.block)];
     this.#claim = claim;
-    this.#inquiry = inquiry;
-    const all = attributeKeys(schema.block);
     this.#set = all.filter(this.#text);
     this.#name = all.find(({ path }) => equal(path, name));
   }
 
   async judge(): Promise<Ownership> {
-    const keys = this.#byIdentity() ?? (await this.#byKeys());
-    if (typeof keys !== "string") {
-      const distinct = keys.length === 0 || keys.some((key) => this.#text(key).includes(this.#claim.prefix));
-      return { ours: true, keys: keys.length > 0 ? keys : this.#set, distinct };
+    const { inquiry, importId, prefix } = this.#claim;
+    const grounds = this.#byIdentity() ?? (await this.#byAttributes());
+    const required = this.#set.filter((key) => key === this.#name || key.required);
+    if (typeof grounds === "string") {
+      const isAbsent = await inquiry.isAbsent(importId);
+      return isAbsent ? { ours: true, keys: required, distinct: false } : { ours: false, doubt: grounds };
     }
-    const isAbsent = await this.#inquiry.isAbsent(this.#claim.importId);
-    const named = this.#set.filter((key) => key === this.#name || key.required);
-    return isAbsent ? { ours: true, keys: named, distinct: false } : { ours: false, doubt: keys };
+    const distinct = grounds.length === 0 || grounds.some((key) => this.#text(key).includes(prefix));
+    return { ours: true, keys: [...grounds, ...required], distinct };
   }
 
-  readonly #text = (key: Key): string => textAt(this.#inquiry.object, key);
-  readonly #forces = ({ path }: Key): Promise<boolean> => this.#inquiry.forcesReplacement(path);
+  readonly #text = (key: Key): string => textAt(this.#claim.inquiry.object, key);
+  readonly #forces = ({ path }: Key): Promise<boolean> => this.#claim.inquiry.forcesReplacement(path);
 
   readonly #isMarked = (key: Key): boolean => {
     const [text, { prefix, sharedPrefix = prefix }] = [this.#text(key), this.#claim];
@@ -84,54 +87,69 @@ class Judge {
     return text !== "" && this.#claim.parentAt(key) !== undefined;
   };
 
-  /** Where the provider itself says what identifies the object. Empty if it is no attribute that says so. */
-  #byIdentity(): Key[] | undefined {
-    const { schema, identity, prefix } = this.#claim;
+  /** Where the plan, the identity schema or the user's template says what identifies the object. */
+  #byIdentity(): Grounds | undefined {
+    const { schema, identity, prefix, inquiry, importId = "" } = this.#claim;
+    const planned = inquiry.plannedId === undefined ? [] : leavesOf([inquiry.plannedId, identity as Input]);
+    if (planned.some((leaf) => String(leaf).includes(prefix))) return [];
     const names = Object.keys(schema.identity?.type[1] ?? {});
-    const keys = [...this.#set.filter(({ name }) => names.includes(name)), ...documentKeys(schema.block, names)];
-    const marked = keys.filter(this.#isMarked);
-    if (marked.length > 0) return marked;
-    const planned = this.#inquiry.plannedId === undefined ? [] : leavesOf([this.#inquiry.plannedId, identity as Input]);
-    return planned.some((leaf) => String(leaf).includes(prefix)) ? [] : undefined;
+    const keys = [
+      ...this.#set.filter(({ name }) => names.includes(name) || importId.includes(`{${name}}`)),
+      ...documentKeys(schema.block, names).filter(this.#text),
+    ];
+    if (keys.length === 0) return undefined;
+    return keys.some(this.#isMarked) ? keys.filter(this.#isMarked) : `its ${listed(keys)} lacks the unique prefix`;
   }
 
-  /** The keys that make the object ours, none if the backend gives it a new identity, or else the doubt. */
-  async #byKeys(): Promise<Key[] | string> {
-    const { type, schema, parentAt, isReference } = this.#claim;
-    const [marked, name] = [this.#set.filter(this.#isMarked), await this.#effectiveName()];
-    const isLiteral = name !== undefined && !this.#isMarked(name) && this.#text(name) !== "";
-    // A reference is containment only if the object cannot be pointed elsewhere, and a literal name needs more.
-    const containers = await those(marked, (key) => {
-      const parent = parentAt(key);
-      if (key.required && type.startsWith(`${parent}_`)) return true;
-      if (isLiteral && !key.required && !CONTAINER.test(key.name)) return false;
-      return (parent !== undefined || (isReference(key.name) && this.#isBound(key))) && this.#forces(key);
-    });
-    if (containers.length > 0) return (await this.#taken(containers)) ?? this.#unlessSeen(containers);
+  /** Without such word, one value of ours is enough only if no literal one could be what identifies the object. */
+  async #byAttributes(): Promise<Grounds> {
+    const { type, schema } = this.#claim;
+    const name = await this.#effectiveName();
+    const isNamed = name !== undefined && this.#isMarked(name);
+    const isPlain = isNamed && !name.inside && (name.name === "name" || !SINGLE.test(type));
+    if (isPlain && (await this.#forces(name))) return this.#unlessFound([name]);
 
-    if (name && !this.#isMarked(name)) return `its ${formatKey(name)} lacks the unique prefix`;
-    const identifying = this.#set.filter((key) => Object.hasOwn(schema.identity?.type[1] ?? {}, key.name));
-    if (identifying.length > 0) return `its ${identifying.map(formatKey).join(" and ")} lacks the unique prefix`;
-    if (name && !name.inside && (await this.#forces(name))) return this.#unlessSeen([name]);
-    // A name that can change may be a mere label: of a singleton, or of an object that something else identifies.
-    if (name) return (await this.#taken([name])) ?? this.#unlessSeen([name], true);
+    const rivals = await keysWhere(this.#set, (key) => !this.#isMarked(key) && this.#mayIdentify(key));
+    const containers = await keysWhere(this.#set, (key) => this.#isMarked(key) && this.#contains(key, rivals));
+    if (containers.length > 0) return this.#unlessElsewhere(containers);
+    if (name && !isNamed) return `its ${formatKey(name)} lacks the unique prefix`;
 
-    const fixed = await those(marked, (key) => key.required && this.#forces(key));
-    if (fixed.length === 0 && !this.#getsNewIdentity()) return "nothing that identifies it carries the unique prefix";
-    const [container] = await those(
-      this.#set,
-      (key) => isReference(key.name) && !this.#isMarked(key) && fixed.length > 0 && this.#forces(key),
+    // A name that can change may be a mere label. A path is none, whatever type of thing is put there.
+    const literal = rivals.filter(
+      (key) => !name || !(PLACE.test(key.name) || (name.name === "path" && isDescriptive(key.name))),
     );
-    if (container) return `it has no name of its own, and its ${formatKey(container)} is not ours`;
-    const isSeen = await this.#inquiry.once(`read ${fixed.map(formatKey)}`, async () =>
-      Boolean(await this.#inquiry.read(fixed[0] ? this.#text(fixed[0]) : this.#claim.prefix)),
-    );
-    return isSeen ? "a read finds an object before any has been created" : fixed;
+    const fixed = name
+      ? [name]
+      : await keysWhere(this.#set, (key) => key.required && this.#isMarked(key) && this.#forces(key));
+    const { computed = false, description = "" } = schema.block.attributes.id ?? {};
+    const isNew = computed && NEW_IDENTITY.test(description);
+    if (fixed.length === 0 && !isNew) return "nothing that identifies it carries the unique prefix";
+    if (SINGLE.test(type)) return "by the name of its type, there is only one";
+    if (literal.length > 0 && !(isNew && literal.every((key) => isDescriptive(key.name))))
+      return `its ${listed(literal)} may be what identifies it, and lacks the unique prefix`;
+    return this.#unlessFound(fixed, true);
   }
 
-  /** What we generate in an optional reference may be ignored. A value of the shared parents' is there to be used. */
-  #isBound(key: Key): boolean {
-    return key.required || this.#text(key).includes(this.#claim.sharedPrefix ?? "\0");
+  async #mayIdentify(key: Key): Promise<boolean> {
+    const { isReference, isPinned } = this.#claim;
+    if (key === this.#name) return key.name !== "path" || (await this.#effectiveName()) === key;
+    if (isAmount(key.name)) return false;
+    if (!key.required) return isReference(key) && this.#forces(key);
+    return isReference(key) || (isPinned(key) && !isDescriptive(key.name)) || this.#forces(key);
+  }
+
+  /** True if the object lives in what a key of ours names. A reference alone is no containment. */
+  async #contains(key: Key, rivals: Key[]): Promise<boolean> {
+    const { type, parentAt, isReference, sharedPrefix = "\0" } = this.#claim;
+    const parent = parentAt(key);
+    // What we generate in an optional reference may be ignored.
+    if (parent === undefined && !(isReference(key) && (key.required || this.#text(key).includes(sharedPrefix))))
+      return false;
+    if (PLACE.test(key.name)) return this.#forces(key);
+    const isPart = type.startsWith(`${parent}_`);
+    if (rivals.some((one) => (one === this.#name ? !isPart : isReference(one) && !PLACE.test(one.name)))) return false;
+    if (isPart) return key.required || this.#forces(key);
+    return !SINGLE.test(type) && (key.required || rivals.length === 0) && this.#forces(key);
   }
 
   /** The object's name, which may be in a document. A path that can change says where requests go, and is no name. */
@@ -142,51 +160,32 @@ class Judge {
     return (await this.#forces(name)) ? name : inner;
   }
 
-  /** The doubt, if a literal value that could identify the object in place of our keys is the ID of another. */
-  async #taken(keys: Key[]): Promise<string | undefined> {
-    if (keys.includes(this.#name as Key) && keys.length > 1) return undefined;
-    const literals = await those(
-      this.#set,
-      (key) => !this.#isMarked(key) && (key === this.#name || (key.required && this.#forces(key))),
-    );
-    const [taken] = await those(literals, (key) =>
-      this.#inquiry.once(`read ${keys.map(formatKey)} by ${formatKey(key)} ${this.#text(key)}`, async () => {
-        const found = await this.#inquiry.read(this.#text(key));
-        // If the other object has that ID in our key, our key is what identifies.
-        return Boolean(found) && keys.every((one) => ![key, one].map(this.#text).includes(textAt(found!, one)));
-      }),
-    );
-    return taken && `another object has its ${formatKey(taken)}`;
+  #read(keys: Key[]): Promise<Sight> {
+    return this.#claim.inquiry.look(keys, keys[0] ? this.#text(keys[0]) : this.#claim.prefix);
   }
 
-  /**
-   * A read by keys of ours must not find an object that has others. Of a type that sounds like a singleton it must find
-   * none at all and, where the keys are `weak`, must not fail either.
-   */
-  async #unlessSeen(keys: Key[], weak = false): Promise<Key[] | string> {
-    const isSuspect = keys[0] === this.#name && SINGLE.test(this.#claim.type);
-    const isSeen = await this.#inquiry.once(`read ${keys.map(formatKey)}`, async () => {
-      const found = await this.#inquiry.read(this.#text(keys[0] as Key));
-      if (!found) return isSuspect && weak && found === undefined;
-      return isSuspect || keys.every((key) => !textAt(found, key).includes(this.#text(key)));
-    });
-    const doubt = `its ${keys.map(formatKey).join(" and ")} does not seem to identify it, so it may exist already`;
-    return isSeen ? doubt : keys;
+  /** A read must not find the object in another parent. */
+  async #unlessElsewhere(containers: Key[]): Promise<Grounds> {
+    // Nothing can be in a parent that we have made up.
+    if (!containers.some(this.#claim.isLinked)) return this.#unlessFound(containers);
+    const sight = await this.#read(containers);
+    return sight === "other" ? `a read finds it with another ${listed(containers)}` : containers;
   }
 
-  #getsNewIdentity(): boolean {
-    return Object.entries(this.#claim.schema.block.attributes).some(([name, { computed, optional, description }]) =>
-      name === "id"
-        ? computed && SAYS_NEW_IDENTITY.test(description)
-        : !optional && computed && NEW_IDENTITY.test(name),
-    );
+  /** A read must find nothing, since nothing has been created. For `weak` keys that takes a backend which answers. */
+  async #unlessFound(keys: Key[], weak = false): Promise<Grounds> {
+    const [sight, { type }] = [await this.#read(keys), this.#claim];
+    const isEchoEnough = keys[0] === (await this.#effectiveName()) && !SINGLE.test(type) && !OFTEN_SINGLE.test(type);
+    if (sight === "down" && weak) return "the backend did not answer when it was asked for the object";
+    const isFound = sight === "other" || sight === "more" || (sight === "echo" && !(keys[0] && isEchoEnough));
+    return isFound ? "a read finds an object before any has been created" : keys;
   }
 }
 
 /**
  * Finds out whether a config can name nobody else's object, without creating anything. It is ours if what identifies it
  * carries the unique prefix or is a parent of ours, if the backend gives each create a new identity, or if it is shown
- * not to exist. Whatever is in doubt is not.
+ * not to exist.
  */
 export function judgeOwnership(claim: Claim): Promise<Ownership> {
   return new Judge(claim).judge();
