@@ -234,7 +234,7 @@ describe("a create that returned a state with its error", () => {
 
 describe("an object that cannot be deleted", () => {
   /** Its `member`s can only go with their `item`, if they are `contained`. */
-  function family(contained) {
+  function family(contained, isLate = () => false) {
     const idOf = ({ note, name }) => (contained ? `${note}/${name}` : name);
     return backend(
       ({ delete: remove }, objects) => ({
@@ -246,9 +246,10 @@ describe("an object that cannot be deleted", () => {
       (handlers, objects) => ({
         member: {
           ...handlers,
-          create: ({ planned }) => ({
-            ...objects.set(idOf(planned), { ...planned, id: idOf(planned) }).get(idOf(planned)),
-          }),
+          create({ planned }) {
+            objects.set(idOf(planned), { ...planned, id: idOf(planned) });
+            return isLate() ? fail("timed out") : { ...planned, id: idOf(planned) };
+          },
           read: (request) => (objects.has(request.state.note) ? handlers.read(request) : fail("no route")),
           delete: () => fail("locked"),
         },
@@ -270,6 +271,18 @@ describe("an object that cannot be deleted", () => {
     const { check, left } = family(false);
     expect((await check(undefined, options)).leaks).toHaveLength(left().length);
     expect(left()).not.toEqual([]);
+  });
+
+  test("nor is a create in doubt, once later ones show that its object lived in a parent that is gone", async () => {
+    let made = 0;
+    const { check, left } = family(true, () => made++ === 0);
+    const configuration = {
+      "item.parent": { config: { name: "{{unique}}p" } },
+      "member.one": { config },
+    };
+    const cases = [{ format: 2, configuration, steps: [{ op: "apply" }] }];
+    const report = await check(undefined, { resources: ["item", "member"], cases, runs: 4 });
+    expect([listed(report), left()]).toEqual([[], []]);
   });
 
   test("is listed as the release's, and does not fail the candidate", async () => {

@@ -15,6 +15,8 @@ export class Remains {
   readonly live = new Set<Tracked>();
   readonly #harness: Harness;
   readonly #listed = new Map<Tracked, Leak[]>();
+  /** What was destroyed in the release that listed each. */
+  readonly #neighbours = new WeakMap<Tracked, Stored[]>();
 
   private constructor(harness: Harness) {
     this.#harness = harness;
@@ -42,6 +44,7 @@ export class Remains {
   /** Takes objects that are gone, and strikes out what was listed and has gone with them, or can be shown gone by now. */
   async bury(gone: Tracked[]): Promise<void> {
     for (const object of [...this.#listed.keys()]) {
+      cached(this.#neighbours, object, () => statesOf(gone));
       if (!(await this.#isGone(object, statesOf(gone))) && !(await this.#searchAgain(object))) continue;
       for (const leak of this.#listed.get(object) ?? [])
         for (const list of [this.#harness.leaks, this.#harness.unknownCreates])
@@ -60,6 +63,7 @@ export class Remains {
       if (lead?.certain) [doubt.lead, isClearer] = [lead, true];
     }
     if (!isClearer) return false;
+    if (await this.#isGone(object, this.#neighbours.get(object) ?? [])) return true;
     const { maker, secrets } = object;
     await withMaker(this.#harness, maker.setup, secrets, (own) => getRidOf(object, own)).catch(() => {});
     object.record();
