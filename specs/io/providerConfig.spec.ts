@@ -58,7 +58,8 @@ test.for([
   ["p.tf", `port = 1\n${block("")}`, "p.tf:1: port is set outside the provider block"],
   ["p.tf", `variable "a" {}\n${block("host = var.a\n")}`, "TF_VAR_a"],
   ["p.tf", `locals {\n a = local.a\n}\n${block("host = local.a\n")}`, "p.tf:2: local.a depends on itself"],
-  ["p.tfvars", "\nhost = localhost\n", "p.tfvars:2: localhost is no declared variable"],
+  ["p.tfvars", "\nhost = localhost\n", "p.tfvars:2: a name here is no variable or local value; quote a string"],
+  ["p.tf", "host = var.a\n", "p.tf:1: var.a is no declared variable"],
   ["p.yaml", "host: a\nport: 1\nhost: b\n", 'line 3: not valid YAML (the key "host" appears twice)'],
   ["p.yaml", "host: *secret\n", "line 1: not valid YAML (no anchor comes before this alias"],
   ["p.yaml", "host: {{ host }}\n", "line 1: not valid YAML (a key must be a string"],
@@ -72,6 +73,44 @@ test("YAML: a map of 100,000 keys, many of which use one anchor", async (context
   const { extra } = await configured(context, { "p.yaml": `extra:\n${entries.join("")}` });
   expect(JSON.stringify(extra)).toContain('"k99997":"x","k99998":99998');
 }, 60_000);
+
+test.for([
+  ...["!Zq8hunter", "|Zq8hunter", ">Zq8hunter", "&Zq8hunter", "!Zq8!hunter", "]Zq8hunter", '"\\UZq8hunter"'].map(
+    (one) => ["p.yaml", `host: ${one}`],
+  ),
+  ...["Zq8hunter", "Zq8.hunter", '"a${Zq8hunter}"'].map((one) => ["p.tfvars", `host = ${one}`]),
+])("a mistake in %s does not show what may be a password: %s", async ([name, content], context) => {
+  const { message } = await configured(context, { [name]: `${content}\n` }).catch((error) => error);
+  expect(message).toMatch(/(line |:)1: .*quote/);
+  expect(message).not.toMatch(/Zq8|hunter/);
+});
+
+test.for([
+  ["p.yaml", "host: 8392017465"],
+  ["p.json", '{ "host": 83920174658392017465 }'],
+])("a setting that %s has as a number is a secret", async ([name, content], context) => {
+  const read = () => Promise.reject(new Rejection(`${/\d+/.exec(content)} is wrong`));
+  const { report } = await configured(context, { [name]: content }, { read });
+  expect(report.findings[0].output).toBe("(sensitive) is wrong");
+});
+
+test.for(["012345678901", "1.10", "+31", "12e3", "0x1F"])(
+  "YAML: %s reaches a string as written",
+  async (host, context) => {
+    expect(await configured(context, { "p.yaml": `host: ${host}\nport: 080.0\n` })).toMatchObject({ host, port: 80 });
+  },
+);
+
+test("YAML: a case keeps leading zeros too", async (context) => {
+  const texts = [];
+  const create = ({ planned }) => (texts.push(planned.text), { ...planned, id: "1" });
+  const files = { "case.yaml": "{ format: 1, resource: note, steps: [{ op: apply, config: { text: 0644 } }] }" };
+  await checkProvider({
+    provider: configurable(undefined, { create }).provider,
+    cases: [join(project(context, files), "case.yaml")],
+  });
+  expect(texts[0]).toBe("0644");
+});
 
 test("YAML: lines may end with CR alone", async (context) => {
   expect(await configured(context, { "p.yaml": "host: db\rport: 1\r" })).toMatchObject({ host: "db", port: 1 });

@@ -26,3 +26,25 @@ test("a secret that no variable of the shell holds is left to be set", async (co
   const { stdout } = await tfshadow(["check", "--case", "case.json", ...variables], { cwd });
   expect(stdout).toContain("--env PGPASSWORD --env DB_URL --env X\n");
 });
+
+test.for([
+  ["in the config file", [], "check --seed 1"],
+  ["with an exclusion", ["-r", "*", "-r", "!note"], "--resource '*' --resource '!note' --seed 1"],
+])("a finding in a fixture does not widen the types allowed %s", async ([, flags, line], context) => {
+  const config = noteConfig()
+    .replace("resources: {", "resources: { other: { schema: { attributes }, create },")
+    .replace("export default {", 'export default { resources: ["other"], fixture: "fixture.tf", runs: 1, seed: 1,');
+  const cwd = project(context, {
+    "tfshadow.config.mjs": config,
+    "fixture.tf": 'resource "note" "a" { text = "lost" }',
+  });
+  const { stdout } = await tfshadow(["check", ...flags], { cwd });
+  expect(stdout).toContain(`${line}\n`);
+  expect(stdout).not.toContain("--resource note");
+});
+
+test("a rerun of cases keeps the types that were named", async (context) => {
+  const cwd = project(context, { "tfshadow.config.mjs": noteConfig(), "case.json": noteCase("lost") });
+  const { stdout } = await tfshadow(["check", "--case", "case.json", "-r", "note"], { cwd });
+  expect(stdout).toContain("--case case.json --resource note\n");
+});

@@ -6,9 +6,9 @@ import { RULES } from "../rules/RULES.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { addCheckFlags, checkOptionsOf, type CheckFlags } from "./checkFlags.ts";
 import { defined } from "./flags.ts";
-import { printReport, type ReportFlags } from "./printReport.ts";
+import { checkOutputsApart, printReport, type ReportFlags } from "./printReport.ts";
 import { shadowOf } from "./readConfig.ts";
-import { rerunCommand } from "./rerunCommand.ts";
+import { allowedTypes, rerunCommand } from "./rerunCommand.ts";
 import { withProgress } from "./withProgress.ts";
 
 interface CheckCommandFlags extends CheckFlags, ReportFlags {
@@ -45,14 +45,22 @@ export function addCheckCommand(program: Command): void {
         inventory: flags.inventory,
       }),
     };
-    const { baseline } = options;
+    const { baseline, ledger } = options;
+    await checkOutputsApart({ ...flags, baseline, ledger });
     if (accept !== undefined && (!baseline || !accept.trim()))
       throw new UsageError("--accept needs a reason, and --baseline FILE to write to");
     if (accept !== undefined) await checkBaselineOutput(baseline as string);
     if (accept !== undefined && !existsSync(baseline as string)) options.baseline = undefined;
 
     const report = await withProgress((onProgress) => checkProvider({ onProgress, ...options }), Boolean(options.log));
-    await printReport(report, flags, ({ resource }) => rerunCommand(command, resource, report.seed));
+    const allowed = allowedTypes(report, options.resources);
+    await printReport(report, flags, ({ resource }) =>
+      rerunCommand(
+        command,
+        allowed.find((type) => type === resource),
+        report.seed,
+      ),
+    );
     if (accept === undefined || report.interrupted) return;
     const errors = report.findings.filter(({ severity }) => severity === "error");
     // A leak is for `sweep`, and a type that was never created has not been checked.

@@ -1,9 +1,10 @@
 import picocolors from "picocolors";
 import { exitStatus, type Report } from "../engine/Report.ts";
 import { OUTPUT_KINDS } from "../files/OUTPUT_KINDS.ts";
-import { checkOutput, checkOutputDirectory, writeOutput } from "../files/outputs.ts";
+import { checkOutput, checkOutputDirectory, isInTheWay, writeOutput } from "../files/outputs.ts";
 import type { TextOptions } from "../report/formatFinding.ts";
 import { formatReport } from "../report/formatReport.ts";
+import { UsageError } from "../values/UsageError.ts";
 import { print } from "./print.ts";
 
 export interface ReportFlags {
@@ -12,11 +13,25 @@ export interface ReportFlags {
   out?: string;
 }
 
+type Outputs = ReportFlags & { baseline?: unknown; ledger?: unknown };
+
+/** Refuses outputs of which one would take the place of another. */
+export async function checkOutputsApart(outputs: Outputs): Promise<void> {
+  for (const file of ["html", "baseline"] as const)
+    for (const other of ["html", "baseline", "out", "ledger"] as const) {
+      const [one, two] = [outputs[file], outputs[other]];
+      if (file !== other && typeof one === "string" && typeof two === "string" && (await isInTheWay(one, two)))
+        throw new UsageError(`--${file} ${one} is in the way of --${other} ${two}; give each a path of its own`);
+    }
+}
+
 /** Refuses, before a run, the outputs that could not be written after it. */
-export async function checkReportFlags({ html, out }: ReportFlags): Promise<void> {
+export async function checkReportFlags(flags: Outputs): Promise<void> {
+  const { html, out } = flags;
   await print("");
   if (html !== undefined) await checkOutput(html, OUTPUT_KINDS.html);
   if (out !== undefined) await checkOutputDirectory(out);
+  await checkOutputsApart(flags);
 }
 
 /**

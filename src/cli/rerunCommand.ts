@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import picomatch from "picomatch";
+import type { Report } from "../engine/Report.ts";
+import { selectTypes } from "../engine/selectTypes.ts";
 import { shellQuote } from "../report/shellQuote.ts";
 import { credentialsIn, namesCredential } from "../runtime/credentials.ts";
 import { isDistinct } from "../runtime/echoes.ts";
+import { typeNames } from "../values/Schema.ts";
 
 /** Flags that would narrow the rerun wrongly, or repeat a side effect. An inventory command may hold any secret. */
 const LEFT_OUT = new Set(["resource", "seed", "json", "accept", "out", "html", "timeBudget", "inventory"]);
@@ -26,13 +28,18 @@ function variableWord(flag: string): string {
   return process.env[name] === value || !holder ? shellQuote([name]) : `${shellQuote([name])}="$${holder}"`;
 }
 
-/** A finding may be in a fixture, whose types the user has not allowed us to generate. */
-function resourcesFor(type: string | undefined, named: string[] = []): string[] {
-  const globs = named.filter((glob) => !glob.startsWith("!"));
-  return type && (globs.length === 0 || picomatch.isMatch(type, globs)) ? [type] : named;
+/** The types that a rerun may name. A finding may be in a fixture, whose types the user has not allowed us to generate. */
+export function allowedTypes({ providers, resources }: Report, globs: readonly string[] = []): string[] {
+  const own = providers.flatMap(({ localName, schema }) => (schema && !localName ? typeNames(schema()) : []));
+  try {
+    return selectTypes([...own, ...resources.map(({ type }) => type)], globs);
+  } catch {
+    // A glob may match only what a recording has, of which the report knows no more than was checked.
+    return [];
+  }
 }
 
-/** The command line that was given, for one type and with the seed. It shows no secret. */
+/** The command line that was given, with the seed, and for one type if there is one. It shows no secret. */
 export function rerunCommand(command: Command, type: string | undefined, seed: number): string {
   const parts = [shellQuote(["npx", "tfshadow", command.name(), ...command.args])];
   for (const option of command.options) {
@@ -44,9 +51,9 @@ export function rerunCommand(command: Command, type: string | undefined, seed: n
       if (value !== true) parts.push(name === "env" ? variableWord(String(value)) : shellQuote([String(value)]));
     }
   }
-  if (command.getOptionValue("case") === undefined) {
-    const resources = resourcesFor(type, command.getOptionValue("resource") as string[] | undefined);
-    parts.push(shellQuote([...resources.flatMap((one) => ["--resource", one]), "--seed", String(seed)]));
-  }
+  const generates = command.getOptionValue("case") === undefined;
+  const resources = generates && type ? [type] : ((command.getOptionValue("resource") ?? []) as string[]);
+  for (const one of resources) parts.push(shellQuote(["--resource", one]));
+  if (generates) parts.push("--seed", String(seed));
   return parts.join(" ");
 }

@@ -2,6 +2,7 @@ import { mapLeaves, markerOf, type Input, type InputObject } from "../values/Inp
 import type { Path } from "../values/Path.ts";
 import { mapExpressions, type DynamicBlock, type Expression } from "./Expression.ts";
 import { literalsInHcl } from "./hcl/read/literalsInHcl.ts";
+import { partsOf } from "./variables.ts";
 
 /** An input with each expression as the text that a user has written into it, to look for secrets in. */
 export function literalsOf(input: Input): Input {
@@ -19,11 +20,14 @@ export function hideInExpressions(input: Input, hide: (input: Input, path?: Path
   const inHcl = (text: string, path: Path): Input => {
     let hidden = text;
     for (const literal of literalsOf({ $hcl: text }) as string[]) {
-      const { $variable } = hide(literal, path) as InputObject;
-      if ($variable === undefined) continue;
+      const replacement = hide(literal, path);
+      if (replacement === literal) continue;
       // Where the source spells the secret otherwise, the whole value has to come from outside.
-      if (!text.includes(literal)) return { $variable };
-      hidden = hidden.replaceAll(literal, () => `\${var.${String($variable)}}`);
+      if (!text.includes(literal)) return replacement;
+      const parts = partsOf(replacement).map((part) =>
+        typeof part === "string" ? part : `\${var.${String((part as InputObject).$variable)}}`,
+      );
+      hidden = hidden.replaceAll(literal, () => parts.join(""));
     }
     return { $hcl: hidden };
   };

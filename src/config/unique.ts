@@ -31,3 +31,8 @@ export function expandUnique(input: Input, prefix: string): Input {
 export function restoreUnique(input: Input, prefix: string): Input {
   return replaceText(input, prefix, UNIQUE);
 }
+
+/** The text with the placeholder in place of the prefix of any run. */
+export function withPlaceholder(text: string): string {
+  return text.replace(/tfs\d[a-z\d]{6}/g, UNIQUE);
+}

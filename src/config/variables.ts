@@ -5,6 +5,10 @@ import { ValueError } from "../values/ValueError.ts";
 import { evaluate } from "./evaluate.ts";
 import { UNIQUE } from "./unique.ts";
 
+export function hasVariable(name: string): boolean {
+  return process.env[`TF_VAR_${name}`] !== undefined;
+}
+
 /** The value of `{ $variable: name }`: that of `TF_VAR_name`, as in core. */
 export function readVariable(name: string): string {
   const value = process.env[`TF_VAR_${name}`];
@@ -14,9 +18,23 @@ export function readVariable(name: string): string {
 
 /** The input with each `$variable` filled in. */
 export function resolveVariables(input: Input, variable: (name: string) => string): Input {
-  return mapLeaves(input, (leaf) =>
-    markerOf(leaf) === "$variable" ? variable(String((leaf as InputObject).$variable)) : leaf,
-  );
+  return mapLeaves(input, (leaf) => {
+    const { $variable, $concat } = (leaf ?? {}) as InputObject;
+    if ($concat) return (resolveVariables($concat, variable) as string[]).join("");
+    return markerOf(leaf) === "$variable" ? variable(String($variable)) : leaf;
+  });
+}
+
+/** The strings and variables that a leaf is made of. */
+export function partsOf(leaf: Input): Input[] {
+  return markerOf(leaf) === "$concat" ? ((leaf as InputObject).$concat as Input[]) : [leaf];
+}
+
+/** The one leaf that such parts make. */
+export function joinParts(parts: Input[]): Input {
+  const own = parts.filter((part) => part !== "");
+  if (own.every((part) => typeof part === "string")) return own.join("");
+  return own.length === 1 ? own[0]! : { $concat: own };
 }
 
 /** A provider config with its expressions worked out. They can use variables, and no node. */

@@ -2,6 +2,7 @@ import { randomInt } from "node:crypto";
 import { loadStack, type LoadedStack } from "../config/loadStack.ts";
 import { mergeProviders } from "../config/mergeProviders.ts";
 import { readCases, type NamedCase, type CaseGround } from "../config/readCases.ts";
+import { hasVariable, readVariable, resolveSettings } from "../config/variables.ts";
 import { checkShape } from "../files/checkShape.ts";
 import { readDataFile } from "../files/readDataFile.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
@@ -9,6 +10,7 @@ import { isInputObject, toInput, type InputObject } from "../values/Input.ts";
 import { UsageError } from "../values/UsageError.ts";
 import type { CheckOptions } from "./CheckOptions.ts";
 import { checkOptionsShape } from "./optionShapes.ts";
+import { settingVariables, withVariables } from "./settingVariables.ts";
 
 /** Options that have been checked, with the files that they name. */
 export interface Prepared {
@@ -39,9 +41,19 @@ export async function casesOf(
 async function providerConfigOf(given: object | string, sources: string[]): Promise<InputObject> {
   if (typeof given === "string" && /\.(tf|tfvars|tofu|hcl)$/i.test(given))
     return (await import("../config/hcl/read/readProviderFile.ts")).readProviderFile(given, sources);
-  const config = (typeof given === "string" ? await readDataFile(given) : toInput(given)) ?? {};
+  const config = (typeof given === "string" ? await readDataFile(given, true) : toInput(given)) ?? {};
   if (isInputObject(config)) return config;
   throw new UsageError(`${String(given)}: expected an object of the provider's arguments`);
+}
+
+/** A variable that stands for a setting takes that from this run, unless its `TF_VAR_` is set. */
+function withSettings(cases: NamedCase[], config: InputObject, env: CheckOptions["env"] = {}): NamedCase[] {
+  let settings: Map<string, string> | undefined;
+  const valueOf = (name: string): string | undefined =>
+    hasVariable(name)
+      ? undefined
+      : (settings ??= settingVariables(resolveSettings(config, readVariable) as InputObject, env)).get(name);
+  return cases.map((one) => ({ ...one, sequence: withVariables(one.sequence, valueOf) }));
 }
 
 export async function prepare(given: CheckOptions): Promise<Prepared> {
@@ -59,7 +71,8 @@ export async function prepare(given: CheckOptions): Promise<Prepared> {
   const fixture = options.fixture === undefined ? undefined : await loadStack(options.fixture);
   if (fixture && fixture.written.steps.length > 1)
     throw new UsageError("a fixture is applied once, so it cannot have numbered steps");
-  const cases = await casesOf(options, { parents: fixture?.written.configuration });
+  const read = await casesOf(options, { parents: fixture?.written.configuration });
+  const cases = withSettings(read, providerConfig, options.env);
   const providers = {};
   for (const { name, sequence } of cases) mergeProviders(providers, sequence.providers ?? {}, name);
   return { options, candidate, providerConfig, fixture, cases, wholeProvider: !options.cases };

@@ -3,24 +3,29 @@ import type { Node, ProviderDeclaration } from "../config/Configuration.ts";
 import { hideInExpressions } from "../config/literalsOf.ts";
 import { hasProvider, nameOf } from "../config/NodeName.ts";
 import { UNIQUE } from "../config/unique.ts";
-import { variableNamer } from "../config/variables.ts";
 import { defineBlock } from "../provider/defineBlock.ts";
 import { Secrets } from "../runtime/Secrets.ts";
-import { toInput, type Input } from "../values/Input.ts";
+import { mapLeaves, toInput, type Input } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";
+import type { Path } from "../values/Path.ts";
 import type { Block } from "../values/Schema.ts";
+import { secretHider } from "./secretHider.ts";
+import { settingVariables } from "./settingVariables.ts";
 import { hiddenConfig } from "./setUpSides.ts";
-import type { Testbed } from "./Testbed.ts";
+import { UNDER_TEST, type Testbed } from "./Testbed.ts";
 
 /** Marks a whole value, so that a secret in it is found however short it is. */
 const ANY_SECRET = defineBlock({ attributes: { value: { type: "dynamic", optional: true, sensitive: true } } });
 
 /** The case with a variable in place of each secret, and of each value of a provider config. */
-export function withoutSecrets({ harness, driver }: Testbed, sequence: Case): Case {
+export function withoutSecrets({ harness, driver, providers }: Testbed, sequence: Case): Case {
   const secrets = new Secrets(harness.secrets);
   driver.secure(sequence, UNIQUE, secrets);
   let block: Block | undefined;
-  const hideLeaves = variableNamer((leaf, path) => secrets.covers(leaf, block, path));
+  const { config: settings = {}, env = {} } = providers.get(UNDER_TEST)?.real ?? {};
+  const hideLeaf = secretHider(secrets, settingVariables(settings, env));
+  const hideLeaves = (input: Input, at?: Path): Input =>
+    mapLeaves(input, (leaf, path) => hideLeaf(leaf, block, path), at);
   const hide = <T>(input: T, schema?: Block): T => (
     (block = schema),
     input && (hideInExpressions(input as Input, hideLeaves) as T)

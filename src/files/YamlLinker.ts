@@ -40,6 +40,8 @@ export class YamlLinker {
     if (!isNode(node)) return node;
     if (depth > MAX_DEPTH) this.#refuse(node, `nested more than ${MAX_DEPTH} levels deep, which is the limit`);
     if (isAlias(node)) return this.#target(node, this.#anchors.get(node.source));
+    if (node.anchor && isScalar(node) && node.value === null && !node.source)
+      this.#refuse(node, "an anchor has no value; quote a string that begins with &");
     const [anchor, before]: [Anchor, number] = [{ node }, this.#size];
     if (node.anchor) this.#anchors.set(node.anchor, anchor);
     this.#size += 1 + (isScalar(node) ? Math.floor((node.source?.length ?? 0) / CHARACTERS_PER_VALUE) : 0);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { constants, type Stats } from "node:fs";
 import { access, chmod, mkdir, readFile, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import type { OutputKind } from "./OUTPUT_KINDS.ts";
 import { writing } from "./writing.ts";
 
@@ -20,6 +20,26 @@ function isStream(stats?: Stats): boolean {
 async function behindLinks(path: string): Promise<string> {
   const link = await readlink(path).catch(() => undefined);
   return link === undefined ? path : behindLinks(resolve(await realpath(dirname(path)), link));
+}
+
+/** One name for each place, whether or not anything is there yet. */
+async function canonical(path: string): Promise<string> {
+  // Links may form a loop, which only `stat` notices.
+  const file = resolve(
+    await statOf(path).then(
+      () => behindLinks(path),
+      () => path,
+    ),
+  );
+  return realpath(file).catch(async () =>
+    dirname(file) === file ? file : join(await canonical(dirname(file)), basename(file)),
+  );
+}
+
+/** True if a file at `file` leaves no room for `other`, which is the same place or lies below it. */
+export async function isInTheWay(file: string, other: string): Promise<boolean> {
+  const place = async (path: string): Promise<string> => (await canonical(path)) + sep;
+  return (await place(other)).startsWith(await place(file));
 }
 
 async function withDraft(directory: string, text: string, use?: (draft: string) => Promise<void>): Promise<void> {

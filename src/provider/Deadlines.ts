@@ -1,4 +1,5 @@
-import type { Call } from "./Call.ts";
+import type { Value } from "../values/Value.ts";
+import type { Call, Owner } from "./Call.ts";
 import { waitAskedBy } from "./waitAskedBy.ts";
 
 /** A provider without a backend only computes. */
@@ -21,6 +22,8 @@ export class Deadlines {
   readonly backend: boolean;
   readonly #fixedMs?: number;
   readonly #slowest = new Map<string, number>();
+  /** The last config that was applied to each object, since a delete or a refresh comes without one. */
+  readonly #configs = new WeakMap<Owner, Value>();
 
   constructor(backend: boolean, fixedMs?: number) {
     this.backend = backend;
@@ -40,12 +43,15 @@ export class Deadlines {
   }
 
   /**
-   * The time on top of that for a call on the world that may just be waiting: as long as its values ask for, and where
-   * the user has `written` them, at least what a backend would get.
+   * Gives the time on top of that for a call on the world that may just be waiting: as long as its config asks for, and
+   * where the user has `written` that, at least what a backend would get.
    */
-  pause(call: Call, written: boolean): number {
-    if (this.#fixedMs !== undefined || !(call.change ?? call.row.reads)) return 0;
-    return Math.max(waitAskedBy(call), written && !this.backend ? REMOTE_MS - LOCAL_MS : 0);
+  pauseFor(call: Call, written: boolean): () => number {
+    const { row, request, change, owner } = call;
+    if (this.#fixedMs !== undefined || !(change ?? row.reads)) return () => 0;
+    const config = row.config?.(request) ?? (owner && this.#configs.get(owner));
+    if (owner && config) this.#configs.set(owner, config);
+    return () => Math.max(waitAskedBy(call, config), written && !this.backend ? REMOTE_MS - LOCAL_MS : 0);
   }
 
   /** After this long a call is not worth waiting for, where it was our own choice to try a costly value. */

@@ -59,7 +59,7 @@ export class Supervisor {
     const { deadlines } = this.#options;
     const kind = kindOfCall(call);
     const stopwatch = new Stopwatch();
-    const pause = impatient ? undefined : (): number => deadlines.pause(call, written);
+    const pause = impatient ? undefined : deadlines.pauseFor(call, written);
     const running = invoke(provider, call);
     this.calls++;
     try {

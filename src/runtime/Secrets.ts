@@ -1,9 +1,11 @@
+import { withPlaceholder } from "../config/unique.ts";
 import type { Interceptor } from "../provider/Call.ts";
 import { formatValue } from "../values/formatValue.ts";
 import { leavesOf, markerOf, type Input } from "../values/Input.ts";
 import { canonicalText } from "../values/makeSet.ts";
 import { mapObject } from "../values/mapObject.ts";
 import type { Path } from "../values/Path.ts";
+import { primitiveText } from "../values/primitiveText.ts";
 import type { Block } from "../values/Schema.ts";
 import { isSensitive, sensitiveLeaves, sensitiveNames } from "../values/sensitive.ts";
 import { isObject, isUnknown, unwrap, type Value } from "../values/Value.ts";
@@ -12,6 +14,11 @@ import { isDistinct, labelledValues, spellings, withoutEncoded } from "./echoes.
 
 const HIDDEN = "(sensitive)";
 const PLAIN_WORD = /^[a-z]{1,11}$/;
+
+/** A secret may be written as a number, and reach the provider as a string. */
+function textOf(leaf: Input): string {
+  return primitiveText(leaf as Value) ?? "";
+}
 
 /** What must not be shown. A run has one set, and each sequence a set of its own inside that, so that none grows. */
 export class Secrets {
@@ -28,8 +35,7 @@ export class Secrets {
 
   /** Adds every value of a provider config or an environment. Plain words such as `postgres` stay readable in text. */
   addSettings(settings: Input): void {
-    for (const leaf of leavesOf(settings))
-      if (typeof leaf === "string" && !PLAIN_WORD.test(leaf)) this.#addWithParts(leaf, true);
+    for (const text of leavesOf(settings).map(textOf)) if (!PLAIN_WORD.test(text)) this.#addWithParts(text, true);
     for (const login of loginsIn(settings)) this.#addText(login);
   }
 
@@ -44,14 +50,15 @@ export class Secrets {
     const key = canonicalText(leaf as Value);
     if (this.#generated.has(key) || this.#values.has(key)) return;
     this.#values.add(key);
-    if (typeof leaf === "string") this.#addWithParts(leaf, !returned);
+    this.#addWithParts(textOf(leaf), !returned);
   }
 
   /** Says that the sensitive attributes of a config were generated, unless they are secrets already. */
   allowGenerated(block: Block, config: Input): void {
     this.#blocks.add(block);
     for (const leaf of sensitiveLeaves(block, config))
-      if (!this.#has(leaf)) this.#generated.add(canonicalText(leaf as Value));
+      if (!this.#has(leaf) && !(typeof leaf === "string" && this.#has(withPlaceholder(leaf))))
+        this.#generated.add(canonicalText(leaf as Value));
   }
 
   /** Takes in the secrets of each call. A refusal may quote one that no reply has held yet. */
@@ -112,6 +119,7 @@ export class Secrets {
   }
 
   #addWithParts(text: string, given: boolean): void {
+    if (!isDistinct(text)) return;
     this.#addText(text);
     // In `postgres://me:postgres@db` the password is a word that has other uses.
     const isWord = (part: string): boolean =>

@@ -8,6 +8,7 @@ export function formatInput(input: Input): string {
   const marker = markerOf(input);
   if (marker === "$unknown") return `(unknown, then ${formatInput(object.$unknown ?? null)})`;
   if (marker === "$variable") return `var.${String(object.$variable)}`;
+  if (marker === "$concat") return `concat(${formatInput(object.$concat ?? null)})`;
   if (marker === "$ref") return String(object.$ref);
   if (marker === "$type") return formatInput(object.$value ?? null);
   if (Array.isArray(input)) return `[${input.map(formatInput).join(", ")}]`;

@@ -90,7 +90,10 @@ export async function readProviderFile(path: string, sources: string[]): Promise
   const config = inFile(path, () => readerOf(path).config(settings, []));
   for (const { reference, place } of names.unresolved.values())
     throw new UsageError(
-      `${place}: ${reference} is no declared variable or local value; declare it, or quote a string`,
+      /^(var|local)\./.test(reference)
+        ? `${place}: ${reference} is no declared variable or local value; declare it`
+        : // It may be a password that lacks its quotes, or a part of one.
+          `${place}: a name here is no variable or local value; quote a string, and write $\${ for \${ in one`,
     );
   return config;
 }
