@@ -11,8 +11,8 @@ export interface Changes {
   /** Counts by address. */
   count?: Record<string, number>;
   /**
-   * Attributes by address, laid over the declared ones. Null unsets one. Its only expressions are `$variable`,
-   * and a `$ref` to something that the node depends on.
+   * Attributes by address, laid over the declared ones. Null unsets one. Its only expressions are `$variable`, a
+   * `$concat` of those and strings, and a `$ref` to something that the node depends on.
    */
   config?: Record<string, InputObject>;
 }

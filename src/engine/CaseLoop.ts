@@ -5,11 +5,11 @@ import { isCostly } from "../generate/costly.ts";
 import { StartFailure } from "../provider/StartFailure.ts";
 import { Controls } from "./Controls.ts";
 import { runsFresh, windowAt } from "./generation.ts";
-import { GivenCases } from "./GivenCases.ts";
+import { findingsHalting, GivenCases } from "./GivenCases.ts";
 import { inOrder } from "./inOrder.ts";
 import { Investigator } from "./Investigator.ts";
 import { LoopRunner } from "./LoopRunner.ts";
-import type { RunResult, Sighting } from "./RunResult.ts";
+import { failsRun, type RunResult, type Sighting } from "./RunResult.ts";
 import { oneLine, type Tally } from "./Tally.ts";
 import type { Testbed } from "./Testbed.ts";
 
@@ -31,6 +31,8 @@ export interface Schedule {
   validated?: boolean;
   /** Its costly values are our own choice, and so are not worth a long wait. */
   impatient?: boolean;
+  /** How many applies of the limit are kept for later loops. */
+  reserve?: number;
   /** Says which sightings another run would only repeat, along with its side effects. */
   isFinal?(sighting: Sighting): boolean;
 }
@@ -101,7 +103,7 @@ export class CaseLoop {
 
   /** A few cases run ahead, but their results are taken in strictly in order, so timing never changes what is found. */
   async run(source: CaseSource, schedule: Schedule): Promise<void> {
-    const { runs, given, window = windowAt, validated, impatient, isFinal } = schedule;
+    const { runs, given, window = windowAt, validated, impatient, reserve = 0, isFinal } = schedule;
     const [investigator, controls, tally, type] = [this.#investigator, this.#controls, this.#tally, this.#type];
     const cases = given && new GivenCases(given, tally, type);
     let ending: Ending | undefined;
@@ -112,6 +114,8 @@ export class CaseLoop {
         start: async (index) => {
           const turn = Math.floor(index / (given?.length ?? 1));
           if (index >= runs || (ending ??= this.#ending(turn > 0))) return undefined;
+          if (reserve > 0 && index >= FEWEST_SEQUENCES && this.#testbed.harness.limits.applies <= reserve)
+            return void (ending = { reason: "it had used its share of the limit on applies", budget: { needs: 1 } });
           const sequence = await source.next().catch((error: unknown) => this.#lost(error));
           if (!sequence) return void (ending ??= this.#ending(false));
           const fresh = !this.#testbed.options.validateOnly && (investigator.needsFresh || runsFresh(turn));
@@ -122,10 +126,10 @@ export class CaseLoop {
           if (result.stopped) ending ??= this.#ending(false);
           else finished++;
           source.observe?.(result.sequence, result.results);
-          cases?.take(given![index % given!.length]!, result);
           controls.observe(result, given !== undefined);
           tally.add(result, type, validated);
           await investigator.examine(result, source, isFinal);
+          cases?.take(given![index % given!.length]!, await this.#pastFlakes(result, source), this.sightings);
           if (controls.isDue) this.#outage ??= await controls.outage();
           this.#onSequence?.(investigator.findings.length);
         },
@@ -141,9 +145,21 @@ export class CaseLoop {
       investigator.doubtUnconfirmed();
     }
     if (ending) this.#endEarly(ending, finished, runs, cases);
+    const halts = this.sightings.filter((one) => one.halts);
+    if (!given && !this.#outage && controls.isStuck && halts[0] && !halts.some(failsRun))
+      tally.miss(type, `No apply got as far as the plan after it: ${oneLine(halts[0].output ?? halts[0].message)}`);
     for (const [own, coverage] of source.coverage?.() ?? []) tally.of(own).coverage = coverage;
     if (investigator.needsFresh)
       tally.note(type, "It answers otherwise when a process is reused, so later sequences had fresh ones.");
+  }
+
+  /** A given case that a flaky fault has cut short is run once more, for the sake of its other steps. */
+  async #pastFlakes(result: RunResult, source: CaseSource): Promise<RunResult> {
+    const isFlake = findingsHalting(result, this.sightings).some((one) => one.flaky && !failsRun(one));
+    if (!isFlake || this.#runner.exhausted) return result;
+    const again = await this.#runner.run(result.sequence, { alone: true });
+    await this.#investigator.examine(again, source);
+    return again;
   }
 
   /** Takes a provider that can no longer be configured as an outage. One that never could is the user's to mend. */

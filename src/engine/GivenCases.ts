@@ -1,8 +1,21 @@
 import type { NamedCase } from "../config/readCases.ts";
+import { saysDown } from "../driver/errorWords.ts";
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import { RULES } from "../rules/RULES.ts";
-import type { RunResult } from "./RunResult.ts";
+import { failsRun, type RunResult, type Sighting } from "./RunResult.ts";
 import { oneLine, type Tally } from "./Tally.ts";
+
+/** An error that says more of the backend, or of the credentials, than of the provider. */
+const isDenied = (text: string): boolean =>
+  saysDown(text) || /\b40[13]\b|permission denied|unauthori[sz]ed/i.test(text);
+
+/** What has become of the faults that stopped a run. */
+export function findingsHalting({ sightings }: RunResult, findings: Sighting[]): Sighting[] {
+  const halts = sightings.filter((one) => one.halts);
+  return findings.filter((one) =>
+    halts.some(({ rule, site, cause }) => one.rule === rule && one.site === site && one.cause === cause),
+  );
+}
 
 /** Accounts for the cases that a user has given: each is run to its end, is stale, or is named as missing. */
 export class GivenCases {
@@ -18,15 +31,22 @@ export class GivenCases {
     this.#type = type;
   }
 
-  take(given: NamedCase, { results, sightings, stopped }: RunResult): void {
+  take(given: NamedCase, run: RunResult, findings: Sighting[]): void {
+    const { results, sightings, stopped } = run;
     const [tally, { name, sequence }] = [this.#tally, given];
     if (!stopped) this.#unfinished.delete(given);
     if (this.#spokenOf.has(given)) return;
     const errors = sightings.filter(({ severity }) => severity === "error");
     const halt = errors.find(({ halts }) => halts);
+    // A release's own fault is often what the case was saved for, and so is no reason.
+    const isCutShort = findingsHalting(run, findings).some(
+      (one) => !failsRun(one) && (one.flaky || (!RULES[one.rule].conclusive && isDenied(one.output ?? ""))),
+    );
     // A baseline may accept the finding, but that applies nothing.
     if (halt && RULES[halt.rule].ofConfiguration)
       tally.miss(tally.typeOf(halt.node, this.#type), `${name} cannot be applied as it is written.`);
+    else if (halt && isCutShort)
+      tally.miss(tally.typeOf(halt.node, this.#type), `${name} was cut short: ${oneLine(halt.output ?? halt.message)}`);
     else if (halt && halt.step < sequence.steps.length - 1)
       tally.note(this.#type, `${name}: a fault in step ${halt.step + 1} keeps the later steps from being taken.`);
 

@@ -46,6 +46,11 @@ export interface RunResult {
   slowStep?: number;
 }
 
+/** True for an error that counts against what is being checked. */
+export function failsRun({ severity, side }: Sighting): boolean {
+  return severity === "error" && side !== "release";
+}
+
 /** The finding without what only the engine needs to know of it. */
 export function findingOf({
   node: _node,

@@ -3,6 +3,7 @@ import { noCounts } from "../driver/Walker.ts";
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import { SharedWorkers } from "../runtime/SharedWorkers.ts";
 import type { Worker } from "../runtime/Worker.ts";
+import { SAFETY } from "../terraform/admit.ts";
 import { cached } from "../values/cached.ts";
 import { equal } from "../values/equal.ts";
 import { plainFinding } from "./Report.ts";
@@ -96,7 +97,7 @@ export class Runner {
   async #acrossHandover(result: RunResult, mode: RunMode): Promise<RunResult> {
     const { sequence } = result;
     const handover = sequence.steps.findIndex(({ op }) => op === "handover");
-    const refused = result.results.filter(({ step, stage }) => step > handover && stage);
+    const refused = result.results.filter(({ step, stage }) => step > handover && stage && stage !== SAFETY);
     const isSuspect = ({ step, severity }: Sighting): boolean => step > handover && severity === "error";
     if (handover < 0 || (refused.length === 0 && !result.sightings.some(isSuspect))) return result;
 

@@ -21,13 +21,18 @@ export async function checkProvider(options: CheckOptions): Promise<Report> {
 
 /** Makes a check, or `only` the part of one that concerns some types. */
 export function checkPrepared(prepared: Prepared, only?: { division: Division; types: string[] }): Promise<Report> {
-  const { options, wholeProvider } = prepared;
+  const { options } = prepared;
+  // What belongs to no type goes with the first type of each side.
+  const isFirst = ({ types: [first = ""] }: Share): boolean => only?.types.includes(first) ?? true;
+  const wholeProvider =
+    prepared.wholeProvider && (only?.division.shares.every((one) => one.isNew || isFirst(one)) ?? true);
   return reportOn({ ...options, wholeProvider, partial: options.cases !== undefined }, async (harness) => {
     const division = only?.division ?? (await divideCheck(harness, prepared));
     const parts: Part[] = [];
     for (const share of division.shares) {
       const types = share.types.filter((type) => only?.types.includes(type) ?? true);
-      if (types.length > 0) parts.push(await checkShare(harness, portionOf(prepared, division, share, types), share));
+      const own = { ...prepared, wholeProvider: prepared.wholeProvider && isFirst(share) };
+      if (types.length > 0) parts.push(await checkShare(harness, portionOf(own, division, share, types), share));
     }
     const { incomplete, notChecked } = division;
     return [

@@ -7,7 +7,7 @@ import type { Finding } from "./Report.ts";
 import { typeOfCase } from "./typesToCheck.ts";
 
 /**
- * Checks a few types at a time, each with a fair share of the time that is left. The first error ends them all.
+ * Checks a few types at a time, each with a fair share of the time and the applies that are left. The first error ends them all.
  *
  * @param among How many types the whole check has, which decides how hard each is tried.
  */
@@ -26,7 +26,7 @@ export async function checkTypes(
   const results: { loop: CaseLoop; findings: Finding[] }[] = [];
   const progress = { types: types.length, typesDone: 0, sequences: 0, findings: 0 };
 
-  async function checkType(type: string, deadline: number): Promise<(typeof results)[number]> {
+  async function checkType(type: string, deadline: number, reserve: number): Promise<(typeof results)[number]> {
     let found = 0;
     const loop = new CaseLoop(testbed, tally, type, deadline, (findings) => {
       progress.sequences++;
@@ -40,7 +40,7 @@ export async function checkTypes(
     if (options.cases) return { loop, findings: [] };
     const report = tally.of(type);
     const ofCases = report.creates;
-    const findings = await generateType(check, loop, type, among);
+    const findings = await generateType(check, loop, type, { among, reserve });
     if (ofCases > 0 && report.creates === ofCases && report.missing.length === 0 && !isDataSource(type))
       tally.miss(type, `No generated config could be created. ${REMEDY}`);
     return { loop, findings };
@@ -51,11 +51,13 @@ export async function checkTypes(
   async function work(): Promise<void> {
     try {
       for (let index = next++; index < types.length; index = next++) {
-        const now = performance.now();
-        results[index] = await checkType(
-          types[index] as string,
-          now + (end - now) / Math.ceil((types.length - index) / atOnce),
-        );
+        const [now, turns, { applies }] = [
+          performance.now(),
+          Math.ceil((types.length - index) / atOnce),
+          testbed.harness.limits,
+        ];
+        const reserve = applies === Infinity ? 0 : applies - applies / turns;
+        results[index] = await checkType(types[index] as string, now + (end - now) / turns, reserve);
         progress.typesDone++;
       }
     } catch (error) {

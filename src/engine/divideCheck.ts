@@ -1,8 +1,13 @@
+import { stepInputs } from "../config/Case.ts";
+import { nameOf } from "../config/NodeName.ts";
 import type { NamedCase } from "../config/readCases.ts";
 import type { Recording } from "../gate/recording.ts";
 import type { RecordingFile } from "../gate/RecordingFile.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
 import { takesConfig, type Harness } from "../runtime/Harness.ts";
+import { allKnown } from "../values/allKnown.ts";
+import { equal } from "../values/equal.ts";
+import { isInputObject } from "../values/Input.ts";
 import { typeNames } from "../values/Schema.ts";
 import { typesIn } from "./Portion.ts";
 import type { Prepared } from "./prepare.ts";
@@ -48,6 +53,15 @@ async function sideOf(harness: Harness, prepared: Prepared, source: Side["source
   return { source, has: typeNames(schema), takesConfig: takesConfig(schema) };
 }
 
+/** A recording that lists no cases holds one if it has an object of each of its configs. */
+function holds({ cases, types }: RecordingFile, { digest = "", sequence }: NamedCase): boolean {
+  if (cases) return cases.includes(digest);
+  const inputs = stepInputs(sequence).filter(([, input]) => isInputObject(input));
+  const isHeld = ([address, input]: (typeof inputs)[number]): boolean | undefined =>
+    types[nameOf(address).type]?.objects.some(({ config }) => equal(allKnown(config), allKnown(input)));
+  return inputs.length > 0 && inputs.every(isHeld);
+}
+
 /** Says which side checks which types and cases. A type that the user names need not be in every release. */
 export async function divideCheck(harness: Harness, prepared: Prepared): Promise<Division> {
   const { options, candidate } = prepared;
@@ -91,7 +105,7 @@ export async function divideCheck(harness: Harness, prepared: Prepared): Promise
       .map(({ name }) => `${name} was not run: no build has all of its types.`),
     ...sides.flatMap(({ source, file }) =>
       asked
-        .filter(({ digest = "" }) => file && !file.cases?.includes(digest))
+        .filter((one) => file && !holds(file, one))
         .map(({ name }) => `${name} was not checked: ${source.name} does not hold it. Record again with that case.`),
     ),
   ];

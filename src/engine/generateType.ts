@@ -45,15 +45,20 @@ function withReferences(check: Check, configuration: Configuration, focus: strin
   return { examples: options.examples?.map(resolve), values: options.values && mapObject(options.values, resolve) };
 }
 
-/** Runs the generated sequences of one of a number of `types`, and gives the findings that no case is involved in. */
-export async function generateType(check: Check, loop: CaseLoop, type: string, types: number): Promise<Finding[]> {
+/** Runs the generated sequences of one type `among` some, and gives the findings that no case is involved in. */
+export async function generateType(
+  check: Check,
+  loop: CaseLoop,
+  type: string,
+  { among, reserve }: { among: number; reserve: number },
+): Promise<Finding[]> {
   const { testbed, options, parents, tally } = check;
   const { configuration, focus = "" } = toCase({ format: 1, resource: type, steps: [] }, parents?.configuration);
   const [report, hints] = [tally.of(type), withReferences(check, configuration, focus)];
   const onValidated = (errors: Diagnostic[]): number => report[errors.length > 0 ? "rejected" : "accepted"]++;
   const sourceOf = await generatedSources({ ...check, hints, onValidated }, configuration);
   const { block } = schemaOf(testbed.providers.get(UNDER_TEST)!.real.schema, type)!;
-  const runs = options.runs ?? defaultRuns(types, options.validateOnly ?? false, block);
+  const runs = options.runs ?? defaultRuns(among, options.validateOnly ?? false, block);
   const source = sourceOf(focus, type);
   let [doubt, hasSent]: [string | undefined, boolean] = [undefined, false];
   const observe: typeof source.observe = (sequence, results) => {
@@ -62,7 +67,7 @@ export async function generateType(check: Check, loop: CaseLoop, type: string, t
     source.observe(sequence, results);
   };
   const next: typeof source.next = async () => (doubt === undefined ? source.next() : undefined);
-  await loop.run({ ...source, next, observe }, { runs, validated: true, impatient: true });
+  await loop.run({ ...source, next, observe }, { runs, reserve, validated: true, impatient: true });
   if (doubt === undefined) return neverCreated(report, testbed, `Give an example config in types["${type}"].examples`);
   Object.assign(report, { refused: 0, refusals: [], coverage: undefined });
   tally.miss(type, `Skipped. ${doubt}. ${WAYS_OUT}`);

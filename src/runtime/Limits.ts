@@ -30,6 +30,11 @@ export class Limits {
     if (reason === "interrupted") this.#interruption.abort();
   }
 
+  /** How many applies are left. */
+  get applies(): number {
+    return this.#applies;
+  }
+
   /** Aborts when the run is interrupted. */
   get signal(): AbortSignal {
     return this.#interruption.signal;

@@ -130,7 +130,8 @@ export class Deployment {
   fail(change: InstanceChange, thrown: unknown): void {
     const error =
       thrown instanceof ValueError ? new Refusal("validate", [errorDiagnostic(thrown.problem, thrown.path)]) : thrown;
-    const isExpected = error instanceof Refusal && !this.repeating && this.journal.expects(error.errors);
+    const isExpected =
+      error instanceof Refusal && !error.isInternal && !this.repeating && this.journal.expects(error.errors);
     const found = isExpected ? undefined : this.#faultOf(change, error);
     this.halted = true;
     // What is out of reach would only fail again.

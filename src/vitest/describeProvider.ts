@@ -34,7 +34,6 @@ export function describeProvider(name: string, { testTimeout, ...given }: CheckO
           {
             ...prepared,
             options: { ...options, signal: AbortSignal.any([signal, options.signal ?? signal]) },
-            wholeProvider: prepared.wholeProvider && title === types[0],
           },
           only,
         ),

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { uniquePrefix } from "../../config/unique.ts";
 import { saysAbsent, saysDown } from "../../driver/errorWords.ts";
 import type { Method, ReplyOf } from "../../provider/METHODS.ts";
 import { ProviderFailure } from "../../provider/ProviderFailure.ts";
@@ -8,7 +9,7 @@ import { decideAction } from "../../terraform/decideAction.ts";
 import { proposeNew } from "../../terraform/proposeNew.ts";
 import { send, type Subject } from "../../terraform/Subject.ts";
 import { cached } from "../../values/cached.ts";
-import { leavesOf, type Input, type InputObject } from "../../values/Input.ts";
+import { leavesOf, mapLeaves, type Input, type InputObject } from "../../values/Input.ts";
 import { mapObject } from "../../values/mapObject.ts";
 import { mapUnknowns } from "../../values/mapUnknowns.ts";
 import { attributePath, valueAt, type Path } from "../../values/Path.ts";
@@ -76,19 +77,25 @@ export class Inquiry {
     return forcing?.filter(([name]) => Object.hasOwn(attributes, name as string));
   }
 
-  /** Reads the object as if it had been made, with this ID unless the plan gives one. Any lasting answer is kept. */
-  async look(keys: Key[], id: string): Promise<Sight> {
-    const question = `read ${keys.map(formatKey)}`;
+  /**
+   * Reads the object as if it had been made, with this ID unless the plan gives one. A `prefix` is swapped for a new one,
+   * so that nothing of ours can be found. Any lasting answer is kept.
+   */
+  async look(keys: Key[], id: string, prefix?: string): Promise<Sight> {
+    const decoy = uniquePrefix();
+    const swap = (leaf: Input): Input => (prefix && typeof leaf === "string" ? leaf.replaceAll(prefix, decoy) : leaf);
+    const state = mapLeaves(this.#withId(id) as Input, swap) as ValueObject;
+    const question = `read ${keys.map(formatKey)} ${prefix === undefined}`;
     const sight = await this.#once(question, async () => {
-      const first = await this.#look(keys, id);
-      return first === "down" ? sleep(RETRY_MS).then(() => this.#look(keys, id)) : first;
+      const first = await this.#look(keys, state);
+      return first === "down" ? sleep(RETRY_MS).then(() => this.#look(keys, state)) : first;
     });
     if (sight === "down") this.#answers.delete(question);
     return sight;
   }
 
-  async #look(keys: Key[], id: string): Promise<Sight> {
-    const [state, errors] = [this.#withId(id), [] as string[]];
+  async #look(keys: Key[], state: ValueObject): Promise<Sight> {
+    const errors: string[] = [];
     const reply = await this.#ask(
       "refresh",
       { state, private: "", identity: null },
@@ -98,7 +105,7 @@ export class Inquiry {
     if (reply.state === null) return "nothing";
     if (keys.length > 0 && keys.every((key) => !textAt(reply.state, key).includes(textAt(state, key)))) return "other";
     const content = (value: Value): Input[] => leavesOf(value as Input).filter((leaf) => !isZero(leaf));
-    const known = new Set([...content(state), id].map((leaf) => JSON.stringify(leaf)));
+    const known = new Set(content(state).map((leaf) => JSON.stringify(leaf)));
     return content(reply.state).every((leaf) => known.has(JSON.stringify(leaf))) ? "echo" : "more";
   }
 
@@ -109,7 +116,7 @@ export class Inquiry {
   async isAbsent(template?: string): Promise<boolean> {
     const { planned, action } = this.#plan;
     const isWhole = action !== "update" && !hasUnknown(planned) && !("id" in this.object);
-    if (this.plannedId !== undefined || isWhole) return (await this.#look([], "")) === "nothing";
+    if (this.plannedId !== undefined || isWhole) return (await this.#look([], this.object)) === "nothing";
     const names = [...(template?.matchAll(/\{(\w+)\}/g) ?? [])].map((match) => match[1] as string);
     const textOf = (name: string): string => primitiveText(this.#config[name] ?? null) ?? "";
     if (template === undefined || !names.every(textOf)) return false;

@@ -4,7 +4,7 @@ import type { ResourceSchema } from "../../values/Schema.ts";
 import type { Value } from "../../values/Value.ts";
 import { isAmount, isDescriptive } from "../roleOf.ts";
 import { UNUSED_IDS } from "../safety.ts";
-import type { Inquiry, Sight } from "./Inquiry.ts";
+import type { Inquiry } from "./Inquiry.ts";
 import { attributeKeys, documentKeys, formatKey, keysWhere, textAt, type Key } from "./Key.ts";
 import { ownName } from "./ownName.ts";
 
@@ -160,21 +160,18 @@ class Judge {
     return (await this.#forces(name)) ? name : inner;
   }
 
-  #read(keys: Key[]): Promise<Sight> {
-    return this.#claim.inquiry.look(keys, keys[0] ? this.#text(keys[0]) : this.#claim.prefix);
-  }
-
   /** A read must not find the object in another parent. */
   async #unlessElsewhere(containers: Key[]): Promise<Grounds> {
     // Nothing can be in a parent that we have made up.
     if (!containers.some(this.#claim.isLinked)) return this.#unlessFound(containers);
-    const sight = await this.#read(containers);
+    const sight = await this.#claim.inquiry.look(containers, this.#text(containers[0] as Key));
     return sight === "other" ? `a read finds it with another ${listed(containers)}` : containers;
   }
 
   /** A read must find nothing, since nothing has been created. For `weak` keys that takes a backend which answers. */
   async #unlessFound(keys: Key[], weak = false): Promise<Grounds> {
-    const [sight, { type }] = [await this.#read(keys), this.#claim];
+    const { type, inquiry, prefix } = this.#claim;
+    const sight = await inquiry.look(keys, keys[0] ? this.#text(keys[0]) : prefix, prefix);
     const isEchoEnough = keys[0] === (await this.#effectiveName()) && !SINGLE.test(type) && !OFTEN_SINGLE.test(type);
     if (sight === "down" && weak) return "the backend did not answer when it was asked for the object";
     const isFound = sight === "other" || sight === "more" || (sight === "echo" && !(keys[0] && isEchoEnough));

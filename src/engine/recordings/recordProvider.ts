@@ -68,7 +68,7 @@ export async function recordProvider(
       provider,
       recordedAt,
       seed: prepared.options.seed,
-      ...(cases.length > 0 && { cases }),
+      cases,
       providerSchema: outlineOf(schema.provider),
       types: Object.fromEntries(types),
     };
