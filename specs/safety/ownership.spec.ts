@@ -174,6 +174,20 @@ test("an object that an oddly named attribute identifies is checked", async (con
   expectChecked(await check(context, world, "x_feed"), world);
 });
 
+test("an object whose plan works out its name from a document is ours if that name is", async (context) => {
+  const nameIn = (body) => (typeof body === "string" ? body.replace("name: ", "") : body);
+  const plan = ({ planned }) => ({ planned: { ...planned, name: nameIn(planned.body) } });
+  const attributes = { body: needed(), name: { type: "string", computed: true } };
+  const world = backend(
+    { x_manifest: [attributes, ({ name }) => name, { hooks: { plan } }] },
+    { "x_manifest/app": {} },
+  );
+  const named = (name) =>
+    check(context, world, "x_manifest", { types: { x_manifest: { values: { body: `name: ${name}` } } } });
+  expectSkipped(await named("app"), world, /unique prefix/);
+  expectChecked(await named("{{unique}}app"), world);
+});
+
 const NAMED = [{ name: needed({ forceNew: true }) }, ({ name }) => name];
 const fixed = needed({ forceNew: true });
 const ours = { $ref: "x_bucket.p.name" };

@@ -89,9 +89,12 @@ class Judge {
 
   /** Where the plan, the identity schema or the user's template says what identifies the object. */
   #byIdentity(): Grounds | undefined {
-    const { schema, identity, prefix, inquiry, importId = "" } = this.#claim;
+    const { type, schema, identity, prefix, inquiry, importId = "" } = this.#claim;
     const planned = inquiry.plannedId === undefined ? [] : leavesOf([inquiry.plannedId, identity as Input]);
     if (planned.some((leaf) => String(leaf).includes(prefix))) return [];
+    // A name that no config can set has been worked out from the rest, as from a document that we cannot read.
+    const derived = { path: ["name"], name: "name", required: false };
+    if (!this.#name && !SINGLE.test(type) && this.#text(derived).includes(prefix)) return [derived];
     const names = Object.keys(schema.identity?.type[1] ?? {});
     const keys = [
       ...this.#set.filter(({ name }) => names.includes(name) || importId.includes(`{${name}}`)),
