@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { checkProvider, defineProvider, formatReport, Rejection, sweep } from "tfshadow";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { caseOf } from "../../fixtures/storeProvider.ts";
@@ -168,6 +169,93 @@ describe("nothing is deleted", () => {
   });
 });
 
+/** Its creates get an ID from the backend, commit, and then end as `end` says. */
+const issuing = (end, more = {}) =>
+  backend(({ save }, objects) => ({
+    create: ({ planned }) => end(save({ ...planned, id: `i-${objects.size}00` })),
+    ...more,
+  }));
+
+describe("a state with an issued ID that came with an error", () => {
+  test.each([
+    [ours, "port 80 is already in use"],
+    [ours, "409 Conflict"],
+    [{ name: "literal" }, "could not be set up"],
+  ])("is destroyed if the backend's copy is of %j, after %s", async (config, message) => {
+    const { check, left, ledger } = issuing((made) => fail(message, made));
+    expect([listed(await check([config])), left(), readdirSync(ledger)]).toEqual([[], [], []]);
+  });
+
+  test.each([
+    ["the object that was in the way", ours, "409 Conflict", "i-7", {}],
+    ["what a read only hands back", ours, "409 Conflict", "i-7", { read: ({ state }) => state }],
+    ["another object than the literal one", { name: "literal" }, "no", "i-7", {}],
+    ["an object of that name with other settings", { name: "theirs", note: "mine" }, "no", "i-7", {}],
+    ["a singleton", { name: "theirs" }, "no", "settings", {}],
+    ["an object by its name in base64", { name: "theirs" }, "no", btoa("v1/theirs"), {}],
+    ["an object by a digest", { name: "theirs" }, "no", "1f".repeat(16), {}],
+  ])("is listed and left alone if it names %s", async (_, config, message, id, more) => {
+    const { check, objects } = backend(() => ({ create: ({ planned }) => fail(message, { ...planned, id }), ...more }));
+    objects.set(id, { id, name: "theirs", note: "old" });
+    expect(listed(await check([config]))).not.toEqual([]);
+    expect(objects.has(id)).toBe(true);
+  });
+
+  test("is neither if a literal name is taken", async () => {
+    const { check, objects } = backend(() => ({ create: () => fail("already exists", objects.get("i-7")) }));
+    objects.set("i-7", { id: "i-7", name: "theirs", note: null });
+    expect([listed(await check([{ name: "theirs" }])), objects.has("i-7")]).toEqual([[], true]);
+  });
+});
+
+describe("a create with an error and no state, whose object cannot be found", () => {
+  const refused = { format: 1, resource: "item", steps: [{ op: "apply", config: ours, expectError: "." }] };
+  const run = async (message, count = 1) => {
+    const { check, ...rest } = issuing(() => fail(message));
+    return { report: await check(undefined, { cases: Array(count).fill(refused) }), ...rest };
+  };
+
+  test.each(["HTTP 504", "unexpected EOF", "use of closed network connection", "driver: bad connection"])(
+    "is a leak after %s",
+    async (message) => expect(errorsOf((await run(message)).report)).toEqual(["leak"]),
+  );
+
+  test.each([
+    "400 Bad Request: could not verify the target: connection timed out",
+    "Code: 400. Errors: read: connection reset by peer",
+    "cannot parse the policy: unexpected EOF",
+  ])("is not listed after %s", async (message) => expect((await run(message)).report.findings).toEqual([]));
+
+  test.each(["reading back: 500 Internal Server Error", "503 Service Unavailable", "Code: 500. Errors: timed out"])(
+    "is in one warning for its type, with its prefix, after %s",
+    async (message) => {
+      const { report, left, objects, ledger, provider } = await run(message, 4);
+      expect(report).toMatchObject({ ok: true, leaks: [], findings: [{ rule: "leak", severity: "warning" }] });
+      expect(listed(report)).toHaveLength(left().length);
+      for (const id of left()) expect(formatReport(report)).toContain(objects.get(id).name.slice(0, 10));
+      expect([(await sweep({ ledger, provider })).ok, readdirSync(ledger)]).toEqual([true, []]);
+    },
+  );
+});
+
+test.each(["timed out", "500 Internal Server Error"])(
+  "%s lists nothing if the object is shown not to be there",
+  async (message) => {
+    const { check, ledger } = backend(({ create }) => ({
+      create: (request) => (request.planned.note ? fail(message) : create(request)),
+    }));
+    const cases = [{ ...ours, note: "a" }, ours, ours, { ...ours, note: "b" }].map((config) => caseOf("item", config));
+    expect([listed(await check(undefined, { cases })), readdirSync(ledger)]).toEqual([[], []]);
+  },
+);
+
+test("a create for which the SDK finds no state is listed under that fault, and is no leak besides", async () => {
+  const message = "The provider returned no resource state. This is always an issue in the Terraform Provider";
+  const report = await backend(() => ({ create: () => fail(message) })).check([ours]);
+  expect([errorsOf(report), report.leaks]).toEqual([["provider-error"], []]);
+  expect(listed(report)).not.toEqual([]);
+});
+
 test("what cannot be found is listed with its prefix, and stays in the ledger until it is dismissed", async () => {
   let made = 0;
   const { check, ledger, provider, objects } = backend(({ save }) => ({
@@ -208,6 +296,30 @@ test("nor is one that crashed on a value that breaks its read too, if an import 
   expect([errorsOf(report), listed(report)]).toEqual([["crash"], []]);
 });
 
+test("a sweep destroys the tainted objects of a ledger that does not say whose they are, if they show it", async () => {
+  const { ledger, provider, objects, left } = backend();
+  const states = [
+    { id: "tfs1abcdefa", name: "tfs1abcdefa" },
+    { id: "i-1", name: "tfs2abcdefa" },
+    { id: "default", name: "tfs3abcdefa" },
+  ];
+  for (const state of states.slice(0, 2)) objects.set(state.id, state);
+  const entries = states.map((state, id) => ({
+    id,
+    provider: { config: {}, env: {} },
+    type: "item",
+    objects: [{ version: 0, json: JSON.stringify(state), private: "", tainted: true }],
+  }));
+  const lines = [{ format: 1, host: "elsewhere", pid: 1, started: 0, ended: true }, ...entries];
+  const file = join(ledger, "run.jsonl");
+  writeFileSync(file, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+  expect(await sweep({ ledger, provider })).toMatchObject({ destroyed: [{}, {}], unknownCreates: [{}] });
+  expect([left(), objects.has("default")]).toEqual([[], true]);
+  expect(readFileSync(file, "utf8")).toContain(JSON.stringify(entries[2].objects));
+  expect(await sweep({ ledger, provider, dismiss: true })).toMatchObject({ ok: true, dismissed: [{}] });
+  expect(readdirSync(ledger)).toEqual([]);
+});
+
 describe("a create that returned a state with its error", () => {
   const planned = ({ planned: state }) => fail("bad name", { ...state, id: state.name });
 
@@ -234,7 +346,7 @@ describe("a create that returned a state with its error", () => {
 
 describe("an object that cannot be deleted", () => {
   /** Its `member`s can only go with their `item`, if they are `contained`. */
-  function family(contained, isLate = () => false) {
+  function family(contained, isLate = () => false, more = {}) {
     const idOf = ({ note, name }) => (contained ? `${note}/${name}` : name);
     return backend(
       ({ delete: remove }, objects) => ({
@@ -252,6 +364,7 @@ describe("an object that cannot be deleted", () => {
           },
           read: (request) => (objects.has(request.state.note) ? handlers.read(request) : fail("no route")),
           delete: () => fail("locked"),
+          ...more,
         },
       }),
     );
@@ -265,6 +378,12 @@ describe("an object that cannot be deleted", () => {
     const report = await check(undefined, options);
     expect([errorsOf(report), report.leaks, report.resources[0].sequences]).toEqual([["provider-error"], [], 5]);
     expect([left(), readdirSync(ledger)]).toEqual([[], []]);
+  });
+
+  test("is a leak if its reads fail as they did before its parent went", async () => {
+    let calls = 0;
+    const { check } = family(true, undefined, { read: () => fail(`403 permission denied, request r${++calls}`) });
+    expect((await check(undefined, { ...options, runs: 1 })).leaks).not.toEqual([]);
   });
 
   test("is a leak if it only refers to what was destroyed", async () => {

@@ -37,6 +37,19 @@ test("a command that fails at the start stops the run, and one that fails at the
   await expect(checkProvider({ ...options, inventory: " " })).rejects.toThrow("give a command");
 });
 
+test("one that lists nothing has failed if it complains, and otherwise is said to have shown nothing", async (context) => {
+  const { options } = watched(context, "", () => {});
+  expect(await checkProvider({ ...options, inventory: "nosuchcmd list | sort" })).toMatchObject({
+    ok: false,
+    incomplete: [expect.stringContaining("nosuchcmd")],
+  });
+  const report = await checkProvider(options);
+  expect([report.ok, report.notChecked]).toEqual([
+    true,
+    expect.arrayContaining([expect.stringContaining("inventory")]),
+  ]);
+});
+
 test("an interrupt ends a command that hangs", async (context) => {
   const { options } = watched(context, "", () => {});
   const report = await checkProvider({ ...options, inventory: "exec sleep 600", signal: AbortSignal.timeout(50) });

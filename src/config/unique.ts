@@ -14,6 +14,11 @@ export function uniquePrefix(): string {
     .padStart(6, "0")}`;
 }
 
+/** The unique prefixes in a text, whichever runs drew them. */
+export function prefixesIn(text: string): string[] {
+  return text.match(/tfs\d[a-z\d]{6}/g) ?? [];
+}
+
 function replaceText(input: Input, from: string, to: string): Input {
   if (typeof input === "string") return input.replaceAll(from, to);
   if (typeof input !== "object" || input === null) return input;

@@ -36,6 +36,14 @@ export interface Lead {
   certain: boolean;
 }
 
+/** What the backend's copy of an object has if a create of ours has made it. */
+export interface Mark {
+  /** The unique prefix, or else the name that the create gave it. */
+  text: string;
+  /** Texts by their paths. The copy may lack them, and must have no others in their place. */
+  settings?: Record<string, string>;
+}
+
 /** A `Stored` is an object that was found and is still there. `absent` has been shown, and `unknown` has not. */
 export type SearchResult = Stored | "destroyed" | "absent" | "unknown";
 
@@ -43,6 +51,10 @@ export type SearchResult = Stored | "destroyed" | "absent" | "unknown";
 export interface Searcher {
   /** True if the state in the reply to a failed create or update can name no object but one of the sequence's own. */
   vouches(call: Call, reply: Reply, prefix: string): boolean;
+  /** For a create's state that it does not vouch for, what would show that it is ours. Undefined if nothing can. */
+  mark(call: Call, reply: Reply, prefix: string): Mark | undefined;
+  /** True if the backend has an object by this state, and its own copy has the mark. May reject. */
+  claims(maker: Maker, type: string, state: Stored, mark: Mark): Promise<boolean>;
   /** True if core would not even store that state. */
   breaksRule(call: Call, reply: Reply): boolean;
   /** The reply with no object in it. */

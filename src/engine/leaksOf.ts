@@ -1,3 +1,4 @@
+import { saysNoState } from "../driver/errorWords.ts";
 import { RULES } from "../rules/RULES.ts";
 import type { Harness, Leak } from "../runtime/Harness.ts";
 import { groupBy } from "../values/groupBy.ts";
@@ -14,9 +15,23 @@ function findingsOf(leaks: Leak[]): Finding[] {
   });
 }
 
-/** One for each type, less what a release has left. */
-export function leakFindings(leaks: Leak[]): Finding[] {
-  return findingsOf(leaks.filter(({ ofRelease }) => !ofRelease));
+/** A backend may well refuse a config with a server error, so these are one warning for each type. */
+function warningsOf(creates: Leak[]): Finding[] {
+  return [...groupBy(creates, ({ resource }) => resource)].map(([type, own]) =>
+    plainFinding("leak", type, "Creates ended with a server error, and could not be shown to have made nothing", {
+      severity: "warning",
+      cause: "server error",
+      unknownCreates: [...new Set(own.map(({ object }) => object))],
+      output: own[0]?.reason,
+      occurrences: own.length,
+    }),
+  );
+}
+
+/** For each type, less what a release has left. */
+export function leakFindings(leaks: Leak[], { failedCreates }: Harness): Finding[] {
+  const isOwn = ({ ofRelease }: Leak): boolean => !ofRelease;
+  return [...findingsOf(leaks.filter(isOwn)), ...warningsOf(failedCreates.filter(isOwn))];
 }
 
 /**
@@ -40,7 +55,10 @@ export function leaksOf(harness: Harness, parts: Part[]): Leak[] {
     for (const note of notes) strike((object) => note.endsWith(object));
   const orphans = [...unlisted.values()].filter(({ resource, object, ofRelease }) => {
     const cause = (ofRelease ? ofReleases : own).find(
-      (one) => one.resource === resource && RULES[one.rule].losesCreates && one.severity === "error",
+      (one) =>
+        one.resource === resource &&
+        (RULES[one.rule].losesCreates || saysNoState(one.output ?? "")) &&
+        one.severity === "error",
     );
     if (cause) cause.unknownCreates = [...(cause.unknownCreates ?? []), object];
     return !cause;
@@ -48,6 +66,11 @@ export function leaksOf(harness: Harness, parts: Part[]): Leak[] {
   // Each run of a case with a literal name fails on the same object.
   const distinct = groupBy([...harness.leaks, ...orphans], ({ resource, object }) => `${resource} ${object}`);
   const leaks = [...distinct.values()].map((same) => same.find(({ ofRelease }) => !ofRelease) ?? (same[0] as Leak));
-  parts.at(-1)?.releaseFindings.push(...findingsOf(leaks.filter(({ ofRelease }) => ofRelease)));
+  parts
+    .at(-1)
+    ?.releaseFindings.push(
+      ...findingsOf(leaks.filter(({ ofRelease }) => ofRelease)),
+      ...warningsOf(harness.failedCreates.filter(({ ofRelease }) => ofRelease)),
+    );
   return leaks;
 }

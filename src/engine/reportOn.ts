@@ -39,9 +39,11 @@ function buildReport(
   { started, baseline, inventory }: { started: number; baseline: BaselineEntry[]; inventory: InventoryResult },
 ): Report {
   const leaks = leaksOf(harness, parts);
-  const all = [...parts.flatMap(({ findings }) => findings), ...leakFindings(leaks), ...inventory.findings].sort(
-    (a, b) => weight(b) - weight(a),
-  );
+  const all = [
+    ...parts.flatMap(({ findings }) => findings),
+    ...leakFindings(leaks, harness),
+    ...inventory.findings,
+  ].sort((a, b) => weight(b) - weight(a));
   const { findings, baselined } = applyBaseline(baseline, all);
   const resources = parts.flatMap((part) => part.resources);
   const checked = new Set([...resources.map(({ type }) => type), ...(wholeProvider ? ["provider"] : [])]);
@@ -79,6 +81,6 @@ function buildReport(
     resources,
     leaks,
     inventory: inventory.change,
-    notChecked: [...new Set(parts.flatMap(({ notChecked }) => notChecked))],
+    notChecked: [...new Set([...parts, inventory].flatMap(({ notChecked = [] }) => notChecked))],
   };
 }

@@ -1,3 +1,4 @@
+import { prefixesIn } from "../config/unique.ts";
 import type { Keeper, Maker, Stored } from "../driver/Keeper.ts";
 import { plugin } from "../plugin/plugin.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
@@ -6,7 +7,7 @@ import type { DynamicFactory } from "../pulumi/dynamicSource.ts";
 import { describeObject } from "../runtime/describeObject.ts";
 import type { Harness, ProviderSetup } from "../runtime/Harness.ts";
 import type { LedgerEntry } from "../runtime/Ledger.ts";
-import { isGoneWith } from "../runtime/isGoneWith.ts";
+import { errorOf, isGoneWith } from "../runtime/isGoneWith.ts";
 import { Secrets } from "../runtime/Secrets.ts";
 import { withMaker } from "../runtime/withMaker.ts";
 import { terraformKeeper } from "../terraform/terraformKeeper.ts";
@@ -28,6 +29,9 @@ class Sweeper {
   readonly #keeper: Keeper;
   /** Why each of its objects is still there. */
   readonly #reasons = new Map<Stored, string>();
+  readonly #readErrors = new Map<Stored, string | undefined>();
+  /** Its objects that are there, and may be somebody else's. */
+  readonly #suspects = new Set<Stored>();
   #setup?: ProviderSetup;
 
   constructor(harness: Harness, entry: LedgerEntry, options: SweepOptions, report: SweepReport) {
@@ -44,17 +48,17 @@ class Sweeper {
     const { entry } = this;
     const gone: Stored[] = [];
     for (const stored of [...entry.objects]) {
-      // What came with an error may be the object that was in the create's way.
-      const isOthers = stored.tainted && !entry.ours;
       await this.#with(async (maker) => {
-        if (isOthers) {
-          entry.creating ??= this.#describe(stored);
-          return this.#strike(stored, false);
-        }
-        if (await this.#keeper.tearDown(maker, entry.type, stored)) entry.creating = undefined;
-        gone.push(stored);
-        this.#strike(stored, true);
-      }).catch((error: unknown) => this.#reasons.set(stored, this.#secrets.scrub(messageOf(error))));
+        if (await this.#isOurs(maker, stored)) {
+          if (await this.#keeper.tearDown(maker, entry.type, stored)) entry.creating = undefined;
+          gone.push(stored);
+          this.#strike(stored, true);
+        } else if (await this.#keeper.exists(maker, entry.type, stored).catch(() => true)) this.#suspects.add(stored);
+        else this.#strike(stored, false);
+      }).catch(async (error: unknown) => {
+        this.#reasons.set(stored, this.#secrets.scrub(messageOf(error)));
+        if (this.#setup) this.#readErrors.set(stored, await errorOf(this.#exists(stored)));
+      });
     }
     await this.#search().catch(() => {});
     return gone;
@@ -65,17 +69,38 @@ class Sweeper {
     const { entry } = this;
     const { type: resource, creating: object } = entry;
     for (const stored of [...entry.objects]) {
-      const exists = (): Promise<boolean> => this.#with((maker) => this.#keeper.exists(maker, resource, stored));
-      if (this.#setup && (await isGoneWith(stored, gone, exists))) this.#strike(stored, true);
+      if (this.#suspects.has(stored)) {
+        if (this.#listOrDismiss(this.#describe(stored))) this.#strike(stored, false);
+      } else if (
+        this.#setup &&
+        (await isGoneWith(stored, gone, () => this.#exists(stored), this.#readErrors.get(stored)))
+      )
+        this.#strike(stored, true);
       else this.#report.leaks.push({ resource, object: this.#describe(stored), reason: this.#reasons.get(stored)! });
     }
-    const { dismiss } = this.#options;
-    if (object !== undefined) {
-      const isDismissed = typeof dismiss === "string" ? `${resource} ${object}`.includes(dismiss) : dismiss;
-      this.#report[isDismissed ? "dismissed" : "unknownCreates"].push({ resource, object });
-      if (isDismissed) entry.creating = undefined;
-    }
+    if (object !== undefined && this.#listOrDismiss(object)) entry.creating = undefined;
     if (entry.creating === undefined && entry.objects.length === 0) entry.leads = undefined;
+  }
+
+  /** Reports what is in doubt. True if it is dismissed. */
+  #listOrDismiss(object: string): boolean {
+    const [{ dismiss = false }, resource] = [this.#options, this.entry.type];
+    const isDismissed = typeof dismiss === "string" ? `${resource} ${object}`.includes(dismiss) : dismiss;
+    this.#report[isDismissed ? "dismissed" : "unknownCreates"].push({ resource, object });
+    return isDismissed;
+  }
+
+  /** What came with an error may be the object that was in the create's way, and not every ledger says whether it is. */
+  async #isOurs(maker: Maker, stored: Stored): Promise<boolean> {
+    const id = member(parseStateJson(stored.json) as Value, "id");
+    if (!stored.tainted || this.entry.ours || (typeof id === "string" && prefixesIn(id).length > 0)) return true;
+    for (const text of new Set(prefixesIn(stored.json)))
+      if (await this.#keeper.searcher?.claims(maker, this.entry.type, stored, { text }).catch(() => false)) return true;
+    return false;
+  }
+
+  #exists(stored: Stored): Promise<boolean> {
+    return this.#with((maker) => this.#keeper.exists(maker, this.entry.type, stored));
   }
 
   async #search(): Promise<void> {

@@ -1,6 +1,7 @@
 import { exec, type ExecException } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { prefixesIn } from "../config/unique.ts";
 import type { Harness } from "../runtime/Harness.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";
 import { plainFinding, type Finding, type Report } from "./Report.ts";
@@ -8,25 +9,26 @@ import { plainFinding, type Finding, type Report } from "./Report.ts";
 const LIMITS = { timeout: 10 * 60_000, maxBuffer: 256 * 2 ** 20 };
 /** A backend may finish its deletes late, so an inventory that differs is taken again after each of these. */
 const PAUSES_MS = [250, 1000];
-const PREFIX = /tfs\d[a-z\d]{6}/g;
+const EMPTY = "That other objects are untouched: the inventory listed nothing, before or after the run.";
 
 /** What the comparison of two inventories adds to a report. */
 export interface InventoryResult {
   change?: Report["inventory"];
   findings: Finding[];
   incomplete: string[];
+  notChecked?: string[];
 }
 
-async function linesOf(command: string, signal?: AbortSignal): Promise<string[]> {
+async function listingOf(command: string, signal?: AbortSignal): Promise<{ lines: string[]; stderr: string }> {
   const running = promisify(exec)(command, { ...LIMITS, signal });
   running.child.stdin?.end();
-  const { stdout } = await running.catch(({ code, signal: ended, stderr = "" }: ExecException) => {
+  const output = await running.catch(({ code, signal: ended, stderr = "" }: ExecException) => {
     const how = typeof code === "number" ? `status ${code}` : (code ?? ended);
     throw new UsageError(
       `the inventory command ended with ${how}, and must list the backend's objects and exit 0. ${stderr.slice(-1000)}`.trim(),
     );
   });
-  return stdout.split(/\r?\n/).filter((line) => line.trim() !== "");
+  return { lines: output.stdout.split(/\r?\n/).filter((line) => line.trim() !== ""), stderr: output.stderr.trim() };
 }
 
 /** The lines that are left once each of the `others` has cancelled one that is equal to it. */
@@ -57,15 +59,22 @@ export async function watchInventory(
   const before =
     command === undefined
       ? undefined
-      : await linesOf(command, limits.signal).catch((error: unknown) =>
+      : await listingOf(command, limits.signal).catch((error: unknown) =>
           limits.signal.aborted ? undefined : Promise.reject(error),
         );
   if (command === undefined || !before) return async () => ({ findings: [], incomplete: [] });
   const shown = (lines: string[]): string[] => lines.map((line) => secrets.scrub(line));
   const compare = async ([pause, ...later]: number[]): Promise<InventoryResult> => {
     // What an interrupted run has left is worth knowing too.
-    const after = await linesOf(command, limits.signal.aborted ? undefined : limits.signal);
-    const change = { removed: shown(without(before, after)), added: shown(without(after, before)) };
+    const { lines: after, stderr } = await listingOf(command, limits.signal.aborted ? undefined : limits.signal);
+    const change = { removed: shown(without(before.lines, after)), added: shown(without(after, before.lines)) };
+    if (before.lines.length + after.length === 0) {
+      // The status of a pipeline is that of its last command.
+      const complaint = stderr || before.stderr;
+      if (complaint)
+        throw new UsageError(`the inventory command has listed nothing, and said: ${complaint.slice(-1000)}`);
+      return { change, findings: [], incomplete: [], notChecked: [EMPTY] };
+    }
     const findings = findingsOf({ ...change, added: change.added.filter((line) => !isOfRelease(line, harness)) });
     if (findings.length === 0 || pause === undefined) return { change, findings, incomplete: [] };
     await sleep(pause);
@@ -79,9 +88,9 @@ export async function watchInventory(
 }
 
 /** True if a line has the prefix of an object that a release has left, which is listed and fails nothing. */
-function isOfRelease(line: string, { leaks, unknownCreates }: Harness): boolean {
-  const prefixes = line.match(PREFIX) ?? [];
-  return [...leaks, ...unknownCreates].some(
+function isOfRelease(line: string, { leaks, unknownCreates, failedCreates }: Harness): boolean {
+  const prefixes = prefixesIn(line);
+  return [...leaks, ...unknownCreates, ...failedCreates].some(
     ({ object, ofRelease }) => ofRelease && prefixes.some((prefix) => object.includes(prefix)),
   );
 }

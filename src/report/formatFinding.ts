@@ -1,8 +1,12 @@
 import picocolors from "picocolors";
+import { prefixesIn } from "../config/unique.ts";
 import type { Detail, Finding } from "../engine/Report.ts";
 import { RULES } from "../rules/RULES.ts";
 import { atMost } from "./atMost.ts";
 import { formatCase } from "./formatCase.ts";
+
+/** Of the creates that a warning lists, the rest are given by their prefixes. */
+const SHOWN_CREATES = 2;
 
 export interface TextOptions {
   /** Default false. */
@@ -33,7 +37,12 @@ function formatDetail({ path, message, expected, actual }: Detail, [left, right]
   return [[path, message].filter(Boolean).join(": "), ...indent(values)].join("\n");
 }
 
-export function formatUnknownCreates({ unknownCreates = [] }: Finding): string[] {
+export function formatUnknownCreates({ unknownCreates = [], severity }: Finding): string[] {
+  if (severity === "warning" && unknownCreates.length > 0) {
+    const [first, rest] = [unknownCreates.slice(0, SHOWN_CREATES), unknownCreates.slice(SHOWN_CREATES)];
+    const more = `and ${rest.length} more: ${[...new Set(rest.flatMap(prefixesIn))].join(" ") || "see the JSON report"}`;
+    return ["These may have left objects:", ...indent(rest.length > 0 ? [...first, more] : first)];
+  }
   return unknownCreates.length > 0
     ? ["These creates gave no answer, and may have left objects:", ...indent(unknownCreates)]
     : [];

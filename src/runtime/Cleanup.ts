@@ -72,8 +72,8 @@ export class Cleanup {
     const attempt = (object: Tracked): Promise<unknown> =>
       getRidOf(object)
         .then(
-          () => resisting.delete(object),
-          (error: unknown) => resisting.set(object, error),
+          () => void resisting.delete(object),
+          (error: unknown) => (resisting.set(object, error), this.#remains.noteRead(object)),
         )
         .then(() => object.record())
         // A ledger that cannot be written must not keep the others from being destroyed.
@@ -95,18 +95,21 @@ export class Cleanup {
 
   /** Lists what is left, and takes off the run's lists what has gone with these objects. */
   async #account(objects: Tracked[], resisting: Map<Tracked, unknown>): Promise<void> {
-    const [remains, { leaks, unknownCreates }] = [this.#remains, this.#harness];
+    const [remains, { leaks, unknownCreates, failedCreates }] = [this.#remains, this.#harness];
     for (const object of objects) {
       remains.live.delete(object);
       if (resisting.has(object)) remains.list(object, leaks, object.describe(), messageOf(resisting.get(object)));
-      else for (const { shown } of object.doubts) remains.list(object, unknownCreates, shown, IN_DOUBT);
+      else
+        for (const { shown, outcome, said = "" } of object.doubts)
+          if (outcome === "failed") remains.list(object, failedCreates, shown, said);
+          else remains.list(object, unknownCreates, shown, IN_DOUBT);
     }
     await remains.bury(objects.filter((object) => !isLeft(object)));
     for (const object of objects.filter(isLeft)) {
       if (resisting.has(object)) this.leaked ||= !remains.hasLiveParent(object);
       else
         cached(this.unknownCreates, object.call.address, (): string[] => []).push(
-          ...object.doubts.map(({ shown }) => shown),
+          ...object.doubts.flatMap(({ shown, outcome }) => (outcome === "failed" ? [] : shown)),
         );
     }
   }

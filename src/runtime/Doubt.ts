@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { saysCutOff, saysDown, saysTaken, saysUnsent } from "../driver/errorWords.ts";
-import type { Keeper, Lead, Maker, SearchResult, Stored } from "../driver/Keeper.ts";
+import { saysCutOff, saysDown, saysNoState, saysServerError, saysTaken, saysUnsent } from "../driver/errorWords.ts";
+import type { Keeper, Lead, Maker, Mark, SearchResult, Stored } from "../driver/Keeper.ts";
 import { ProviderFailure } from "../provider/ProviderFailure.ts";
 import { messageOf } from "../values/UsageError.ts";
 
@@ -9,10 +9,11 @@ const LATE_MS = 500;
 
 /**
  * - `refused`: an ordinary error, which as a rule means that nothing was done.
+ * - `failed`: a server error. Most are refusals too, and some come after the work is done.
  * - `lost`: the call is over, and did not say what it has made.
  * - `pending`: no answer came in time, so the backend may be at work even now.
  */
-export type Outcome = "refused" | "lost" | "pending";
+export type Outcome = "refused" | "failed" | "lost" | "pending";
 
 /** A create or update that did not cleanly succeed, and so may have left an object that no state of ours names. */
 export interface Doubt {
@@ -24,13 +25,26 @@ export interface Doubt {
   lead?: Lead;
   /** Gives the lead by all that has been learnt of its type since. */
   relead?(): Lead | undefined;
-  /** What came with the errors, and may be somebody else's object. It is never deleted. */
+  /** What came with the errors, and may be somebody else's object. */
   suspect?: Stored;
+  /** The suspect is deleted only if the backend's copy has this. */
+  mark?: Mark;
 }
 
 /** What the errors of a call say of its effect. */
 export function outcomeOf(said: string): Outcome {
-  return saysCutOff(said) ? "pending" : /\bno resource state\b/i.test(said) ? "lost" : "refused";
+  if (saysCutOff(said)) return "pending";
+  return saysNoState(said) ? "lost" : saysServerError(said) ? "failed" : "refused";
+}
+
+/** True if the call was answered with an error, which as a rule means that nothing was done. */
+export function isRefused({ outcome }: Doubt): boolean {
+  return outcome === "refused" || outcome === "failed";
+}
+
+/** True if the call returned a state that may be ours, and is not just that of the object which had the name. */
+export function hasOpenSuspect({ suspect, mark, said = "" }: Doubt): boolean {
+  return suspect !== undefined && (mark !== undefined || !saysTaken(said));
 }
 
 /** True if a call that was refused had reached a backend, which has failed since and so can confirm nothing. */
@@ -49,7 +63,12 @@ export async function resolveDoubt(
   type: string,
   isMissing: boolean,
 ): Promise<SearchResult> {
-  const { outcome, said = "", lead, suspect } = doubt;
+  const { outcome, said, lead, suspect, mark } = doubt;
+  if (suspect && mark && (await keeper.searcher?.claims(maker, type, suspect, mark).catch(() => false)))
+    return keeper.tearDown(maker, type, suspect).then(
+      () => "destroyed",
+      () => suspect,
+    );
   // A refusal gets only the one delete that its create has set aside.
   const blind = !isMissing ? 0 : outcome === "refused" ? 1 : Infinity;
   const follow = async (): Promise<SearchResult> => {
@@ -62,8 +81,10 @@ export async function resolveDoubt(
   let result = await follow();
   if (lead && outcome === "pending" && !isFound(result)) result = await sleep(LATE_MS).then(follow);
   if (isFound(result) || outcome === "lost") return result;
-  if (outcome === "pending") return "unknown";
-  if (!suspect || result === "absent" || saysTaken(said)) return "absent";
+  // What never answered may be at work for any length of time.
+  if (outcome === "pending") return said === undefined ? "unknown" : result;
+  if (result === "absent") return result;
+  if (!suspect || !hasOpenSuspect(doubt)) return outcome === "failed" && !suspect ? "unknown" : "absent";
   const mayExist = await keeper.exists(maker, type, suspect).catch((error: unknown) => isHiddenByOutage(doubt, error));
   return mayExist ? "unknown" : "absent";
 }

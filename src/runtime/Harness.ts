@@ -53,6 +53,8 @@ export class Harness {
   readonly leaks: Leak[] = [];
   /** Creates that never answered. The report lists each, under the finding that it came of if there is one. */
   readonly unknownCreates: Leak[] = [];
+  /** Creates that ended with a server error, and whose objects could not be shown to be gone. They fail nothing. */
+  readonly failedCreates: Leak[] = [];
   /** Takes the providers' log lines, already scrubbed. */
   readonly log?: (line: string) => void;
   readonly timeoutMs?: number;

@@ -3,7 +3,7 @@ import { cached } from "../values/cached.ts";
 import type { Doubt } from "./Doubt.ts";
 import { getRidOf } from "./getRidOf.ts";
 import type { Harness, Leak } from "./Harness.ts";
-import { isGoneWith, livesIn } from "./isGoneWith.ts";
+import { errorOf, isGoneWith, livesIn } from "./isGoneWith.ts";
 import type { Tracked } from "./Tracked.ts";
 import { withMaker } from "./withMaker.ts";
 
@@ -26,7 +26,7 @@ export class Remains {
     return cached(all, harness, () => new Remains(harness));
   }
 
-  /** Adds an object to the harness's leaks or unknown creates. */
+  /** Adds an object to the harness's leaks, unknown creates or failed creates. */
   list(object: Tracked, list: Leak[], shown: string, reason: string): void {
     const { call, maker, before, secrets } = object;
     // After a handover, the release has tried as well.
@@ -41,13 +41,20 @@ export class Remains {
     return object.call.owner?.ours === true && livesIn(object.last as Stored, statesOf(this.live));
   }
 
+  /** Notes how a read of an object that resists ends, while a parent of it is still there. */
+  async noteRead(object: Tracked): Promise<void> {
+    const { keeper, maker, call, last } = object;
+    const standing = statesOf([...this.live].filter(({ states }) => states.length > 0));
+    if (last && livesIn(last, standing)) object.readError = await errorOf(keeper.exists(maker, call.type, last));
+  }
+
   /** Takes objects that are gone, and strikes out what was listed and has gone with them, or can be shown gone by now. */
   async bury(gone: Tracked[]): Promise<void> {
     for (const object of [...this.#listed.keys()]) {
       cached(this.#neighbours, object, () => statesOf(gone));
       if (!(await this.#isGone(object, statesOf(gone))) && !(await this.#searchAgain(object))) continue;
       for (const leak of this.#listed.get(object) ?? [])
-        for (const list of [this.#harness.leaks, this.#harness.unknownCreates])
+        for (const list of [this.#harness.leaks, this.#harness.unknownCreates, this.#harness.failedCreates])
           if (list.includes(leak)) list.splice(list.indexOf(leak), 1);
       this.#listed.delete(object);
       object.forget();
@@ -79,7 +86,7 @@ export class Remains {
         object.doubts.every((doubt) => likelyStates(doubt).some((one) => livesIn(one, gone)))
       );
     const exists = (own: Maker): Promise<boolean> => keeper.exists(own, call.type, state);
-    return isGoneWith(state, gone, () => withMaker(this.#harness, maker.setup, secrets, exists));
+    return isGoneWith(state, gone, () => withMaker(this.#harness, maker.setup, secrets, exists), object.readError);
   }
 }
 

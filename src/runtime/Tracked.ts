@@ -8,7 +8,7 @@ import { parseStateJson } from "../values/stateJson.ts";
 import type { Value } from "../values/Value.ts";
 import { ValueError } from "../values/ValueError.ts";
 import { describeObject } from "./describeObject.ts";
-import { outcomeOf, type Doubt } from "./Doubt.ts";
+import { hasOpenSuspect, isRefused, outcomeOf, type Doubt } from "./Doubt.ts";
 import type { ProviderSetup } from "./Harness.ts";
 import type { Ledger } from "./Ledger.ts";
 import type { Secrets } from "./Secrets.ts";
@@ -46,6 +46,8 @@ export class Tracked {
   seen = false;
   /** A refresh denied it, although nobody deleted it. */
   vanished = false;
+  /** The error of its last read while it resisted and its parent was still there. */
+  readError?: string;
   /** The same object as the release had it before a handover. */
   before?: Pick<Tracked, "maker" | "states">;
   readonly #write: ReturnType<Ledger["entry"]>;
@@ -114,7 +116,7 @@ export class Tracked {
         (maker.setup.backend || saysTaken(said)) &&
         searcher?.vouches(call, reply, maker.prefix) === false
       ) {
-        doubt.suspect = stored;
+        Object.assign(doubt, { suspect: stored, mark: searcher.mark(call, reply, maker.prefix) });
         this.record();
         // A state that breaks a rule must be judged, and ends the walk.
         return searcher.breaksRule(call, reply) ? reply : searcher.emptied(reply);
@@ -154,9 +156,7 @@ export class Tracked {
     const { backend, executable, config, env, dynamic } = maker.setup;
     // Without a backend there is nothing that could outlive the scratch directory.
     if (!backend) return;
-    const open = doubts.findLast(
-      ({ outcome, suspect, said = "" }) => outcome !== "refused" || (suspect && !saysTaken(said)),
-    );
+    const open = doubts.findLast((doubt) => !isRefused(doubt) || hasOpenSuspect(doubt));
     this.#write({
       provider: { executable, config, env, dynamic },
       type: call.type,

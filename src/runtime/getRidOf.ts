@@ -1,5 +1,5 @@
 import type { Maker } from "../driver/Keeper.ts";
-import { isHiddenByOutage, resolveDoubt, type Doubt } from "./Doubt.ts";
+import { isHiddenByOutage, isRefused, resolveDoubt, type Doubt } from "./Doubt.ts";
 import { heldOf, type Tracked } from "./Tracked.ts";
 
 /** What a candidate cannot get rid of, the release that made it may. True if it was found. */
@@ -16,8 +16,7 @@ async function tearDown({ keeper, call, states, before }: Tracked, maker: Maker)
 async function isReal(object: Tracked, error: unknown): Promise<boolean> {
   const { keeper, maker, call, states, seen, doubts } = object;
   const [create] = doubts;
-  if (seen || !create || !keeper.searcher || create.outcome !== "refused" || isHiddenByOutage(create, error))
-    return true;
+  if (seen || !create || !keeper.searcher || !isRefused(create) || isHiddenByOutage(create, error)) return true;
   const { id } = JSON.parse(heldOf(states).json) as { id?: unknown };
   // Only a backend that has made something gives an ID that the config does not.
   const isIssued = id !== undefined && !String(id).includes(maker.prefix);
@@ -49,7 +48,7 @@ export async function getRidOf(object: Tracked, maker: Maker = object.maker): Pr
       Object.assign(object, { seen: true, vanished: false });
     } else if (result === "destroyed") isAccountedFor = true;
     else if (result === "unknown" && object.maker.setup.backend)
-      open.push({ ...doubt, outcome: doubt.outcome === "lost" ? "lost" : "pending" });
+      open.push(doubt.suspect && isRefused(doubt) ? { ...doubt, outcome: "lost" } : doubt);
   }
   object.doubts = isAccountedFor ? [] : open;
   if (object.states.length > 0) throw new Error("it was found after its apply had failed, and its delete fails");

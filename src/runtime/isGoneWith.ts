@@ -1,4 +1,4 @@
-import { saysAbsent } from "../driver/errorWords.ts";
+import { saysAbsent, saysSame } from "../driver/errorWords.ts";
 import type { Stored } from "../driver/Keeper.ts";
 import { leavesOf, type InputObject } from "../values/Input.ts";
 import { parseStateJson } from "../values/stateJson.ts";
@@ -33,12 +33,23 @@ export function livesIn(state: Stored, parents: Stored[]): boolean {
 
 /**
  * True if an object that could not be deleted went with one of those that are `gone`. Without its parent, a read often
- * fails where it should say that there is nothing.
+ * fails where it should say that there is nothing, so an error counts unless it is the `readError` from before.
  */
-export async function isGoneWith(state: Stored, gone: Stored[], exists: () => Promise<boolean>): Promise<boolean> {
+export async function isGoneWith(
+  state: Stored,
+  gone: Stored[],
+  exists: () => Promise<boolean>,
+  readError = "",
+): Promise<boolean> {
   if (!gone.some((parent) => tieOf(state, parent))) return false;
   return exists().then(
     (found) => !found,
-    (error: unknown) => livesIn(state, gone) || saysAbsent(messageOf(error)),
+    (error: unknown) =>
+      saysAbsent(messageOf(error)) || (livesIn(state, gone) && !saysSame(messageOf(error), readError)),
   );
+}
+
+/** The error of a read, if it fails. */
+export function errorOf(read: Promise<unknown>): Promise<string | undefined> {
+  return read.then(() => undefined, messageOf);
 }

@@ -1,5 +1,5 @@
 import { mapLeaves, type Input } from "../values/Input.ts";
-import type { Value } from "../values/Value.ts";
+import type { Value, ValueObject } from "../values/Value.ts";
 
 const MAX_GUESSES = 3;
 const MAX_FORMS = 8;
@@ -48,9 +48,19 @@ export class IdForms {
       [...new Set(ids)].filter((id) => id.includes(prefix)).slice(0, MAX_GUESSES);
     const known = own([...this.#forms].flatMap(([form, seen]) => (seen === true ? fill(form) : [])));
     if (known.length > 0) return { ids: known, certain: true };
-    const names = [...texts].sort(([a], [b]) => rank(a) - rank(b)).map(([, text]) => text);
-    return { ids: own([...[...this.#forms.keys()].flatMap(fill), ...names]), certain: false };
+    return { ids: own([...[...this.#forms.keys()].flatMap(fill), ...namesOf(planned)]), certain: false };
   }
+}
+
+/** The strings of an object, the likeliest to name it first. */
+export function namesOf(object: Value): string[] {
+  return [...textsOf(object)].sort(([a], [b]) => rank(a) - rank(b)).map(([, text]) => text);
+}
+
+/** True if an object's name lacks a mark, and is in its ID or stands for one. */
+export function goesByLiteral(object: ValueObject, mark: string): boolean {
+  const [name] = namesOf(object);
+  return name !== undefined && !name.includes(mark) && (typeof object.id !== "string" || object.id.includes(name));
 }
 
 /** Lower for an attribute that is more likely to name its object. */

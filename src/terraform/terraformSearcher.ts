@@ -12,9 +12,11 @@ import { mapUnknowns } from "../values/mapUnknowns.ts";
 import { schemaOf, type Block, type ResourceSchema } from "../values/Schema.ts";
 import { hasUnknown, type Value, type ValueObject } from "../values/Value.ts";
 import { ValueError } from "../values/ValueError.ts";
+import { claimState } from "./claimState.ts";
 import { followLead } from "./followLead.ts";
-import { IdForms, textsOf } from "./IdForms.ts";
+import { goesByLiteral, IdForms, namesOf, textsOf } from "./IdForms.ts";
 import { isAddressed } from "./isAddressed.ts";
+import { isIssued } from "./isIssued.ts";
 import { toStored } from "./toStored.ts";
 
 const forms = new WeakMap<ResourceSchema, IdForms>();
@@ -30,6 +32,8 @@ function known({ block }: Call, value: Value): ValueObject {
 function stateOf(call: Call, reply?: Reply): ValueObject {
   return known(call, (reply as ReplyOf<"apply"> | undefined)?.state ?? null);
 }
+
+const isTaken = ({ diagnostics }: Reply): boolean => saysTaken(formatDiagnostics(errorsIn(diagnostics)));
 
 const holds = (value: Value | undefined, prefix: string): boolean =>
   typeof value === "string" && value.includes(prefix);
@@ -49,9 +53,18 @@ export const terraformSearcher: Searcher = {
       if (equal([state.id, [...textsOf(state)]], [prior.id, [...textsOf(prior)]])) return true;
       if (losesPrefix(prior, state, prefix)) return false;
     }
-    const isOthers = saysTaken(formatDiagnostics(errorsIn(reply.diagnostics))) && !holds(state.id, prefix);
+    const isOthers = isTaken(reply) && !holds(state.id, prefix);
     return ours && !isOthers && isAddressed(call.block as Block, state);
   },
+  mark(call, reply, prefix) {
+    const [planned, state] = [known(call, requestOf(call).planned), stateOf(call, reply)];
+    if (call.change !== "create" || !isAddressed(call.block as Block, state)) return undefined;
+    if (call.owner?.ours) return goesByLiteral(state, prefix) ? undefined : { text: prefix };
+    const [text] = namesOf(planned);
+    if (!text || isTaken(reply) || !isIssued(state.id, planned)) return undefined;
+    return { text, settings: Object.fromEntries(textsOf(planned)) };
+  },
+  claims: claimState,
   breaksRule(call, reply) {
     const { state } = reply as ReplyOf<"apply">;
     return hasUnknown(state) || writeOnlyViolations(call.block as Block, state).length > 0;
