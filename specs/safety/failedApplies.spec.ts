@@ -92,10 +92,10 @@ describe("what a failed create of ours has made is destroyed", () => {
     expect([left(), readdirSync(ledger)]).toEqual([[], []]);
   });
 
-  test("by an ID of the form that other creates have shown", async () => {
+  test.each(["utf8", "base64", "hex"])("by an ID of the form that other creates have shown, in %s", async (code) => {
     const { check, left } = backend(({ save }) => ({
       create({ planned }) {
-        const made = save({ ...planned, id: `zones/${planned.note}/${planned.name}` });
+        const made = save({ ...planned, id: Buffer.from(`zones/${planned.note}/${planned.name}`).toString(code) });
         return planned.note === "bad" ? fail("no") : made;
       },
     }));

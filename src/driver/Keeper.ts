@@ -32,6 +32,8 @@ export interface Lead {
   prefix: string;
   /** What its ID may be, the likeliest first. Each holds the prefix. */
   ids: string[];
+  /** Its type's IDs are those texts in this encoding. */
+  encoding?: "base64" | "base64url" | "hex";
   /** Objects of its type are known to go by the first of those, or by their config alone. */
   certain: boolean;
 }

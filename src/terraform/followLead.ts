@@ -8,6 +8,7 @@ import { fromStateJson, toStateJson } from "../values/stateJson.ts";
 import { messageOf } from "../values/UsageError.ts";
 import type { ValueObject } from "../values/Value.ts";
 import { deleteStored } from "./deleteStored.ts";
+import { decodeId, encodeId } from "./IdForms.ts";
 import { Instance } from "./Instance.ts";
 import { isAddressed, isComplete } from "./isAddressed.ts";
 import { subjectOf, type Subject } from "./Subject.ts";
@@ -29,25 +30,31 @@ async function ask(subject: Subject, probe: Probe): Promise<Answer> {
 }
 
 /** The probes of a lead, with its names as they were sent and then as a backend that ignores case would keep them. */
-function probesOf({ block }: Subject, { state, prefix, ids }: Lead): { states: Stored[]; ids: string[] } {
+function probesOf({ block }: Subject, { state, prefix, ids, encoding }: Lead): { states: Stored[]; ids: string[] } {
   const object = fromStateJson(block.type, state.json) as ValueObject;
   const { id } = block.attributes;
   const objects = id?.computed && id.type === "string" ? ids.map((one) => ({ ...object, id: one })) : [object];
   const folded = objects.map((one) =>
     mapLeaves(one as Input, (leaf) => (typeof leaf === "string" && leaf.includes(prefix) ? leaf.toLowerCase() : leaf)),
   );
-  const texts = new Set([...objects, ...folded].map((one) => toStateJson(block.type, one as ValueObject)));
+  const encoded = ([...objects, ...folded] as ValueObject[]).map((one) =>
+    typeof one.id === "string" ? { ...one, id: encodeId(one.id, encoding) } : one,
+  );
+  const texts = new Set(encoded.map((one) => toStateJson(block.type, one)));
   return {
     states: [...texts].map((json) => ({ ...state, json })),
-    ids: [...new Set([...ids, ...ids.map((one) => one.toLowerCase())])],
+    ids: [...new Set([...ids, ...ids.map((one) => one.toLowerCase())])].map((one) => encodeId(one, encoding)),
   };
 }
 
 /** The same probe for an object that cannot exist. */
-function decoyOf(probe: Probe, prefix: string): Probe {
+function decoyOf(probe: Probe, { prefix, encoding }: Lead): Probe {
   const other = uniquePrefix();
-  if (typeof probe === "string") return probe.replaceAll(prefix, other);
-  return { ...probe, json: probe.json.replaceAll(prefix, other) };
+  const swap = (id: string): string => encodeId(decodeId(id, encoding).replaceAll(prefix, other), encoding);
+  if (typeof probe === "string") return swap(probe);
+  const { id } = JSON.parse(probe.json) as { id?: unknown };
+  const json = encoding && typeof id === "string" ? probe.json.replace(id, swap(id)) : probe.json;
+  return { ...probe, json: json.replaceAll(prefix, other) };
 }
 
 /**
@@ -70,7 +77,7 @@ export async function followLead(
     answers.set(probe, found);
     if (found === "absent" && typeof probe !== "string") unseen.push(probe);
     if (typeof found === "string") continue;
-    const decoy = decoyOf(probe, lead.prefix);
+    const decoy = decoyOf(probe, lead);
     const control = await ask(subject, decoy);
     // A read that only hands its state back has seen nothing.
     if (

@@ -1,5 +1,5 @@
 import type { ValueObject } from "../values/Value.ts";
-import { textsOf } from "./IdForms.ts";
+import { decodeId, textsOf } from "./IdForms.ts";
 
 const DIGEST = /(?<![\da-f])([\da-f]{32}|[\da-f]{40}|[\da-f]{64})(?![\da-f])/i;
 
@@ -11,7 +11,7 @@ const wordsOf = (text: string): string => ` ${(text.toLowerCase().match(/[\p{L}\
  */
 export function isIssued(id: unknown, planned: ValueObject): boolean {
   if (typeof id !== "string" || planned.id || !/\d/.test(id) || DIGEST.test(id)) return false;
-  const readings = [id, ...(["base64", "hex"] as const).map((code) => Buffer.from(id, code).toString())].map(wordsOf);
+  const readings = [id, ...(["base64", "hex"] as const).map((code) => decodeId(id, code))].map(wordsOf);
   const parts = [...textsOf(planned).values(), ...Object.values(planned).filter((one) => typeof one === "number")];
   return !parts.some((part) => readings.some((reading) => reading.includes(wordsOf(String(part)))));
 }

@@ -78,12 +78,12 @@ export const terraformSearcher: Searcher = {
     const request = requestOf(call);
     const [prior, returned] = [known(call, request.prior), call.change === "create" ? stateOf(call, reply) : {}];
     const state = mapObject(known(call, request.planned), (value, name) => value ?? returned[name] ?? null);
-    const { ids, certain } = formsOf(maker, call).guess(state, prefix);
+    const { ids, certain, encoding } = formsOf(maker, call).guess(state, prefix);
     if (!call.owner?.ours || ids.length === 0 || losesPrefix(prior, state, prefix)) return undefined;
     const schema = resourceOf(maker, call);
     try {
       const stored = toStored(schema, { state, private: request.private, identity: null }, true);
-      return { state: stored, prefix, ids, certain: certain || !schema.block.attributes.id?.computed };
+      return { state: stored, prefix, ids, encoding, certain: certain || !schema.block.attributes.id?.computed };
     } catch (error) {
       if (error instanceof ValueError) return undefined;
       throw error;
