@@ -15,6 +15,8 @@ export interface TypeContext {
   backend: boolean;
   /** The path of the attribute that names an object of the type, if one seems to. */
   name?: string;
+  /** The resource type. */
+  type?: string;
   validateOnly: boolean;
   /** A large size has proved slow or fatal, so sizes stay small. */
   frugal: boolean;

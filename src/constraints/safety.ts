@@ -12,6 +12,11 @@ const NAMES_ADDRESS = /(?<![\d.])(?!127\.)\d{1,3}(\.\d{1,3}){3}(?![\d.])/;
 /** Numbers cannot carry a prefix, so numeric IDs come from a range that counters do not reach. */
 export const UNUSED_IDS = [2_147_480_001, 2_147_480_002];
 
+/** A limit on requests may apply to every client, and to the call that would delete it. These hold nobody back. */
+const AMPLE_RATES = [1_000_000, 2_000_000];
+const THROTTLES = /rate_?limit|throttl|quota/;
+const RATE = /(^|_)(rate|requests|rps|qps|burst|leases)(_|$)/;
+
 /** True unless free text here is known to name no object. */
 function mayName(part: SchemaPart): boolean {
   const { descriptive, paired } = roleOf(part);
@@ -43,11 +48,13 @@ export function needsUnique(part: SchemaPart): boolean {
 
 /** The only values that may be generated for a part, if there is such a list. */
 export function onlyValues(part: SchemaPart): Input[] | undefined {
-  const { backend, validateOnly } = part.context;
+  const { backend, validateOnly, type } = part.context;
   const { paired, naming, reserved } = roleOf(part);
   if (validateOnly) return undefined;
   if (reserved) return part.kind === "bool" ? [false] : [];
   if (paired) return part.kind === "number" ? [1] : part.words.endsWith("port") ? ["1"] : ["127.0.0.1"];
+  if (part.kind === "number" && backend && THROTTLES.test(`${type} ${part.path}`) && RATE.test(part.words))
+    return AMPLE_RATES;
   if (part.kind === "number")
     return hasFormat(part, "mode") ? [0o755, 0o700] : backend && naming ? UNUSED_IDS : undefined;
   if (part.kind === "bool") return undefined;

@@ -65,6 +65,7 @@ class LearningGenerator implements Generator {
     this.#root = new SchemaPart(block, {
       seed,
       backend: options.backend && !validateOnly,
+      type,
       name: attributePath(ownName(type, block) ?? []) || undefined,
       validateOnly,
       frugal: false,
