@@ -99,6 +99,13 @@ test("under --disposable a singleton is checked, one sequence at a time", async 
   expect(report.resources[0].creates).toBeGreaterThan(20);
 });
 
+test("quotas are made one at a time, since two may govern the same requests", async (context) => {
+  const wait = () => new Promise((resolve) => setTimeout(resolve, 2));
+  const world = backend({ x_quota: [{ name: needed({ forceNew: true }) }, ({ name }) => name, { wait }] });
+  expectChecked(await check(context, world, "x_quota", { concurrency: 4 }), world);
+  expect(world.mostAtOnce()).toBe(1);
+});
+
 test("a skipped type does not keep the others from being checked, and can be left out", async (context) => {
   const world = backend({
     x_portal: singleton({ banner: text() }),

@@ -14,7 +14,7 @@ export const UNUSED_IDS = [2_147_480_001, 2_147_480_002];
 
 /** A limit on requests may apply to every client, and to the call that would delete it. These hold nobody back. */
 const AMPLE_RATES = [1_000_000, 2_000_000];
-const THROTTLES = /rate_?limit|throttl|quota/;
+export const THROTTLES = /rate_?limit|throttl|quota/;
 const RATE = /(^|_)(rate|requests|rps|qps|burst|leases)(_|$)/;
 
 /** True unless free text here is known to name no object. */

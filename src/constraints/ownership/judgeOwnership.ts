@@ -3,7 +3,7 @@ import { leavesOf, type Input } from "../../values/Input.ts";
 import type { ResourceSchema } from "../../values/Schema.ts";
 import type { Value } from "../../values/Value.ts";
 import { isAmount, isDescriptive } from "../roleOf.ts";
-import { UNUSED_IDS } from "../safety.ts";
+import { THROTTLES, UNUSED_IDS } from "../safety.ts";
 import type { Inquiry } from "./Inquiry.ts";
 import { attributeKeys, documentKeys, formatKey, keysWhere, textAt, type Key } from "./Key.ts";
 import { ownName } from "./ownName.ts";
@@ -43,7 +43,7 @@ export type Ownership =
       ours: true;
       /** It is the same object for as long as these stay. */
       keys: Key[];
-      /** No other run can mean the same object. */
+      /** It cannot get in the way of another run. */
       distinct: boolean;
     }
   | { ours: false; doubt: string };
@@ -67,7 +67,7 @@ class Judge {
   }
 
   async judge(): Promise<Ownership> {
-    const { inquiry, importId, prefix } = this.#claim;
+    const { type, inquiry, importId, prefix } = this.#claim;
     const grounds = this.#byIdentity() ?? (await this.#byAttributes());
     const required = this.#set.filter((key) => key === this.#name || key.required);
     if (typeof grounds === "string") {
@@ -75,7 +75,8 @@ class Judge {
       return isAbsent ? { ours: true, keys: required, distinct: false } : { ours: false, doubt: grounds };
     }
     const distinct = grounds.length === 0 || grounds.some((key) => this.#text(key).includes(prefix));
-    return { ours: true, keys: [...grounds, ...required], distinct };
+    // Two quotas may govern the same things, whatever their names.
+    return { ours: true, keys: [...grounds, ...required], distinct: distinct && !THROTTLES.test(type) };
   }
 
   readonly #text = (key: Key): string => textAt(this.#claim.inquiry.object, key);
