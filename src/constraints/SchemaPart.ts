@@ -47,7 +47,7 @@ export class SchemaPart {
   readonly name: string;
   readonly path: string;
   /** The name in snake case, which is what says anything about its role. */
-  readonly words: string;
+  readonly snakeName: string;
   readonly kind: Kind;
   readonly traits: Traits;
   /** By the schema, by a validator or by the user. */
@@ -72,7 +72,7 @@ export class SchemaPart {
     this.traits = traits;
     this.required = traits.required ?? false;
     this.name = this.isField ? unescapeKey(String(key)) : (this.parent?.name ?? "");
-    this.words = snakeCase(this.name);
+    this.snakeName = snakeCase(this.name);
     this.path = [this.parent?.path, this.isField && this.name].filter(Boolean).join(".");
     if (typeof content === "string") this.kind = content;
     else if ("attributes" in content) this.kind = "object";

@@ -59,9 +59,9 @@ function singular(name: string): string {
 }
 
 function namedFormat(part: SchemaPart): Format | undefined {
-  const [name, duration] = [singular(part.words), part.field.parent?.name === "timeouts"];
+  const [name, duration] = [singular(part.snakeName), part.field.parent?.name === "timeouts"];
   return FORMATS.find((format) =>
-    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(part.words),
+    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(part.snakeName),
   );
 }
 
@@ -85,7 +85,7 @@ function isPaired(part: SchemaPart): boolean {
   const siblings = part.field.parent?.members ?? [];
   const isHost = (one: SchemaPart): boolean =>
     one.kind === "string" && ["host", "ip"].includes(namedFormat(one)?.id ?? "");
-  const isPort = (one: SchemaPart): boolean => one.isLeaf && PORT.test(one.words);
+  const isPort = (one: SchemaPart): boolean => one.isLeaf && PORT.test(one.snakeName);
   return (isHost(part) && siblings.some(isPort)) || (isPort(part) && siblings.some(isHost));
 }
 
@@ -93,7 +93,7 @@ export function roleOf(part: SchemaPart): Role {
   let role = roles.get(part);
   if (role) return role;
   const { description = "", computed } = part.traits;
-  const [name, named] = [singular(part.words), namedFormat(part)];
+  const [name, named] = [singular(part.snakeName), namedFormat(part)];
   const naming = NAMING.test(name);
   const isText = part.kind === "string";
   const strays =
@@ -106,10 +106,10 @@ export function roleOf(part: SchemaPart): Role {
     named,
     formats: [...new Set([...(named ? [named] : []), ...(isText ? describedFormats(description, naming) : [])])],
     words: isText ? quotedWords(part, description) : [],
-    descriptive: isDescriptive(part.words),
+    descriptive: isDescriptive(part.snakeName),
     naming,
-    size: SIZE.test(part.words),
-    upper: UPPER.test(part.words),
+    size: SIZE.test(part.snakeName),
+    upper: UPPER.test(part.snakeName),
     paired: isPaired(part),
     // SDKv2 declares the ID of every resource optional, although no config may set it.
     reserved: (part.path === "id" && computed === true) || (part.context.backend && strays),

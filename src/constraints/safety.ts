@@ -1,5 +1,6 @@
 import { UNIQUE } from "../config/unique.ts";
 import type { Input } from "../values/Input.ts";
+import { isUnder } from "../values/Path.ts";
 import { isNumber } from "../values/Value.ts";
 import { CLOSED, valuesOf, type Format } from "./formats.ts";
 import { formatsOf, hasFormat, roleOf } from "./roleOf.ts";
@@ -52,8 +53,8 @@ export function onlyValues(part: SchemaPart): Input[] | undefined {
   const { paired, naming, reserved } = roleOf(part);
   if (validateOnly) return undefined;
   if (reserved) return part.kind === "bool" ? [false] : [];
-  if (paired) return part.kind === "number" ? [1] : part.words.endsWith("port") ? ["1"] : ["127.0.0.1"];
-  if (part.kind === "number" && backend && THROTTLES.test(`${type} ${part.path}`) && RATE.test(part.words))
+  if (paired) return part.kind === "number" ? [1] : part.snakeName.endsWith("port") ? ["1"] : ["127.0.0.1"];
+  if (part.kind === "number" && backend && THROTTLES.test(`${type} ${part.path}`) && RATE.test(part.snakeName))
     return AMPLE_RATES;
   if (part.kind === "number")
     return hasFormat(part, "mode") ? [0o755, 0o700] : backend && naming ? UNUSED_IDS : undefined;
@@ -91,8 +92,8 @@ function isFromExample(part: SchemaPart, text: string): boolean {
 export function isRequired(part: SchemaPart): boolean {
   if (part.required || part.context.validateOnly || part.fixed === null) return part.required;
   const { backend, name } = part.context;
-  if (backend && part.isField && `${name}.`.startsWith(`${part.path}.`)) return true;
+  if (backend && part.isField && name !== undefined && isUnder(name, part.path)) return true;
   if (part.kind !== "string" && part.kind !== "number") return false;
-  if (part.words.endsWith("port")) return roleOf(part).paired;
+  if (part.snakeName.endsWith("port")) return roleOf(part).paired;
   return backend && part.path === "name" && !part.traits.computed;
 }

@@ -89,9 +89,9 @@ export class Guard {
     const isGenerated = this.watches(sequence);
     if (sequence.focus !== undefined) return !isGenerated || address !== sequence.focus;
     const identity = await possibleIdentity(claim);
-    if (!isGenerated || !altered) return Boolean(this.#written.add(identity));
+    if (!isGenerated || !altered) this.#written.add(identity);
     if (!this.#written.has(identity)) return false;
-    if (Object.keys(overlay).length === 0) return true;
+    if (!isGenerated || Object.keys(overlay).length === 0) return true;
     const before = written();
     return (await claim.inquiry.forcingFrom(mapObject(overlay, (_, name) => before[name] ?? null)))?.length === 0;
   }

@@ -2,7 +2,7 @@ import { mapStepInputs, stepInputs, type Case } from "../config/Case.ts";
 import { cheaper, isCostlyValue } from "../constraints/cheaper.ts";
 import { isAmount } from "../constraints/roleOf.ts";
 import { leavesOf, mapLeaves } from "../values/Input.ts";
-import { attributePath } from "../values/Path.ts";
+import { attributePath, isUnder } from "../values/Path.ts";
 
 /** True if a case has a value that may well ask for time or memory: a large number or a duration. */
 export function isCostly(sequence: Case): boolean {
@@ -22,7 +22,7 @@ export function withoutCost(sequence: Case, factsOf: (address: string) => CostFa
     const { backend, pinned } = factsOf(address);
     return mapLeaves(input, (leaf, path) => {
       const names = attributePath(path);
-      const isPinned = pinned.some((one) => `${names}.`.startsWith(`${one}.`));
+      const isPinned = pinned.some((one) => isUnder(names, one));
       // With a backend, any other value may name an object.
       const isKept = isPinned || (backend && !isAmount(names.split(".").at(-1) as string));
       return isKept ? leaf : cheaper(leaf);

@@ -1,4 +1,4 @@
-import { attributePath } from "../values/Path.ts";
+import { attributePath, isUnder } from "../values/Path.ts";
 import type { Block } from "../values/Schema.ts";
 import type { Violation } from "./Fault.ts";
 import { planChanges, type Plan } from "./planChanges.ts";
@@ -8,6 +8,6 @@ export function importChanges(block: Block, plan: Plan, ignored: string[]): Viol
   // No import can know how long its user wants to wait.
   const prefixes = [...ignored, "timeouts"];
   return planChanges(block, plan).filter(
-    ({ path }) => !prefixes.some((prefix) => `${attributePath(path)}.`.startsWith(`${prefix}.`)),
+    ({ path }) => !prefixes.some((prefix) => isUnder(attributePath(path), prefix)),
   );
 }

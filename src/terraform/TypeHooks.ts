@@ -26,3 +26,6 @@ export interface TypeHooks {
   /** Named conditions. One is broken if it returns false or throws. */
   invariants?: Record<string, (context: InvariantContext) => unknown>;
 }
+
+/** An attribute's place in an `importId` template, such as `{name}`. */
+export const ID_FIELD = /\{(\w+)\}/g;

@@ -13,7 +13,7 @@ import type { Observer } from "./DeploymentSetting.ts";
 import { Instance } from "./Instance.ts";
 import type { InstanceChange } from "./InstanceChange.ts";
 import { aside, type Subject } from "./Subject.ts";
-import type { Snapshot, TypeHooks } from "./TypeHooks.ts";
+import { ID_FIELD, type Snapshot, type TypeHooks } from "./TypeHooks.ts";
 import { validateChange } from "./validateChange.ts";
 
 /** The gRPC status of a provider that has no import at all. */
@@ -41,7 +41,7 @@ function idText(value: Value): string {
 async function importIdOf({ importId }: TypeHooks, snapshot: Snapshot): Promise<string> {
   if (typeof importId === "function") return importId(copy(snapshot));
   if (importId === undefined) return idText(snapshot.state.id ?? null);
-  return importId.replace(/\{(\w+)\}/g, (_, name: string) => {
+  return importId.replace(ID_FIELD, (_, name: string) => {
     if (!Object.hasOwn(snapshot.state, name))
       throw new UsageError(`importId "${importId}": there is no attribute ${name}`);
     return idText(snapshot.state[name] ?? null);

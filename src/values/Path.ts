@@ -20,6 +20,11 @@ export function attributePath(path: Path): string {
   return formatPath(path.filter((step) => typeof step === "string"));
 }
 
+/** True if one attribute path, such as `rule.port`, is the other or lies inside it. */
+export function isUnder(inner: string, outer: string): boolean {
+  return `${inner}.`.startsWith(`${outer}.`);
+}
+
 export function stepKey(step: PathStep): string | number {
   return typeof step === "object" ? step.key : step;
 }

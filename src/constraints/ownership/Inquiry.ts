@@ -8,11 +8,12 @@ import type { Plan } from "../../rules/planChanges.ts";
 import { decideAction } from "../../terraform/decideAction.ts";
 import { proposeNew } from "../../terraform/proposeNew.ts";
 import { send, type Subject } from "../../terraform/Subject.ts";
+import { ID_FIELD } from "../../terraform/TypeHooks.ts";
 import { cached } from "../../values/cached.ts";
 import { leavesOf, mapLeaves, type Input, type InputObject } from "../../values/Input.ts";
 import { mapObject } from "../../values/mapObject.ts";
 import { mapUnknowns } from "../../values/mapUnknowns.ts";
-import { attributePath, valueAt, type Path } from "../../values/Path.ts";
+import { attributePath, isUnder, valueAt, type Path } from "../../values/Path.ts";
 import { primitiveText } from "../../values/primitiveText.ts";
 import type { Type } from "../../values/Type.ts";
 import { hasUnknown, isNumber, type Value, type ValueObject } from "../../values/Value.ts";
@@ -64,7 +65,7 @@ export class Inquiry {
       const [name] = path as [string];
       const changed = setAt(this.object as InputObject, path as ConfigPlace, other)[name] as Value;
       const forcing = (await this.forcingFrom({ [name]: changed })) ?? [];
-      return forcing.some((one) => `${attributePath(path)}.`.startsWith(`${attributePath(one)}.`));
+      return forcing.some((one) => isUnder(attributePath(path), attributePath(one)));
     });
   }
 
@@ -82,11 +83,11 @@ export class Inquiry {
    * so that nothing of ours can be found. Any lasting answer is kept.
    */
   async look(keys: Key[], id: string, prefix?: string): Promise<Sight> {
-    const decoy = uniquePrefix();
-    const swap = (leaf: Input): Input => (prefix && typeof leaf === "string" ? leaf.replaceAll(prefix, decoy) : leaf);
-    const state = mapLeaves(this.#withId(id) as Input, swap) as ValueObject;
     const question = `read ${keys.map(formatKey)} ${prefix === undefined}`;
     const sight = await this.#once(question, async () => {
+      const decoy = uniquePrefix();
+      const swap = (leaf: Input): Input => (prefix && typeof leaf === "string" ? leaf.replaceAll(prefix, decoy) : leaf);
+      const state = mapLeaves(this.#withId(id) as Input, swap) as ValueObject;
       const first = await this.#look(keys, state);
       return first === "down" ? sleep(RETRY_MS).then(() => this.#look(keys, state)) : first;
     });
@@ -117,10 +118,10 @@ export class Inquiry {
     const { planned, action } = this.#plan;
     const isWhole = action !== "update" && !hasUnknown(planned) && !("id" in this.object);
     if (this.plannedId !== undefined || isWhole) return (await this.#look([], this.object)) === "nothing";
-    const names = [...(template?.matchAll(/\{(\w+)\}/g) ?? [])].map((match) => match[1] as string);
+    const names = [...(template?.matchAll(ID_FIELD) ?? [])].map((match) => match[1] as string);
     const textOf = (name: string): string => primitiveText(this.#config[name] ?? null) ?? "";
     if (template === undefined || !names.every(textOf)) return false;
-    const id = template.replace(/\{(\w+)\}/g, (_, name: string) => textOf(name));
+    const id = template.replace(ID_FIELD, (_, name: string) => textOf(name));
     const reply = await this.#ask("import", { id }, (words) => saysAbsent(words) && { objects: [] });
     const imported = reply?.objects.find(({ type, state }) => type === this.#subject.type && state !== null);
     if (!imported) return reply !== undefined;

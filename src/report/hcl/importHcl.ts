@@ -6,6 +6,7 @@ import { nodeHcl } from "../../config/hcl/write/nodeHcl.ts";
 import type { WriteContext } from "../../config/hcl/write/WriteContext.ts";
 import { nameOf } from "../../config/NodeName.ts";
 import type { Scene } from "./Scene.ts";
+import { ID_FIELD } from "../../terraform/TypeHooks.ts";
 
 type ImportStep = Step & { op: "import" };
 
@@ -33,9 +34,7 @@ function idHcl({ id }: ImportStep, given: string | true | undefined, object: str
   if (given === true)
     return revealed(context.variables.use("import_id", "string", "What importId gives for the object"));
   if (given === undefined) return revealed(`${object}.id`);
-  const parts = given
-    .split(/\{(\w+)\}/)
-    .map((part, index) => (index % 2 ? `\${${object}.${part}}` : literalPart(part)));
+  const parts = given.split(ID_FIELD).map((part, index) => (index % 2 ? `\${${object}.${part}}` : literalPart(part)));
   return revealed(`"${parts.join("")}"`);
 }
 
