@@ -83,8 +83,9 @@ export function ordinaryLeaves(part: SchemaPart): Input[] {
   if (kind === "bool") guesses = [true, false];
   else if (kind === "number") guesses = ordinaryNumbers(part);
   else if (kind === "string") guesses = ordinaryStrings(part);
+  const documented = part.context.documented?.(part) ?? [];
   const listed = (facts.options ?? []).filter((value) => isViable(part, value));
-  const all = [...facts.examples, ...(listed.length > 0 ? listed : (onlyValues(part) ?? guesses))];
+  const all = [...facts.examples, ...(listed.length > 0 ? listed : (onlyValues(part) ?? [...documented, ...guesses]))];
   const usable = distinct(all).filter((value) => isViable(part, value));
   // A long duration is for providers that take no short one.
   const cheap = usable.filter((value) => kind !== "string" || !isCostlyValue(value) || facts.examples.includes(value));

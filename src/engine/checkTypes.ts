@@ -40,7 +40,9 @@ export async function checkTypes(
     if (options.cases) return { loop, findings: [] };
     const report = tally.of(type);
     const ofCases = report.creates;
-    const findings = await generateType(check, loop, type, { among, reserve });
+    const { source, runs, conclude } = await generateType(check, type, among);
+    await loop.run(source, { runs, reserve, validated: true, impatient: true });
+    const findings = conclude();
     if (ofCases > 0 && report.creates === ofCases && report.missing.length === 0 && !isDataSource(type))
       tally.miss(type, `No generated config could be created. ${REMEDY}`);
     return { loop, findings };

@@ -5,13 +5,13 @@ import type { NamedCase } from "../config/readCases.ts";
 import { toCase } from "../config/storedCase.ts";
 import { referringTo } from "../config/withParents.ts";
 import { isArbitrary } from "../constraints/UserArbitrary.ts";
+import type { CaseSource } from "../generate/CaseSource.ts";
 import type { Hints } from "../generate/Generator.ts";
 import type { Diagnostic } from "../provider/Reply.ts";
 import { SAFETY } from "../terraform/admit.ts";
 import { leavesOf, markerOf, toInput, type InputObject } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";
 import { schemaOf } from "../values/Schema.ts";
-import type { CaseLoop } from "./CaseLoop.ts";
 import { checkReference } from "./checkCase.ts";
 import { generatedSources, type Generation } from "./generatedSource.ts";
 import { defaultRuns } from "./generation.ts";
@@ -45,13 +45,16 @@ function withReferences(check: Check, configuration: Configuration, focus: strin
   return { examples: options.examples?.map(resolve), values: options.values && mapObject(options.values, resolve) };
 }
 
-/** Runs the generated sequences of one type `among` some, and gives the findings that no case is involved in. */
-export async function generateType(
-  check: Check,
-  loop: CaseLoop,
-  type: string,
-  { among, reserve }: { among: number; reserve: number },
-): Promise<Finding[]> {
+/** The generated sequences of one type. */
+export interface TypeGeneration {
+  source: CaseSource;
+  runs: number;
+  /** Call this once, after the last sequence. It gives the findings that no case is involved in. */
+  conclude(): Finding[];
+}
+
+/** Sets up generation for one type `among` some. */
+export async function generateType(check: Check, type: string, among: number): Promise<TypeGeneration> {
   const { testbed, options, parents, tally } = check;
   const { configuration, focus = "" } = toCase({ format: 1, resource: type, steps: [] }, parents?.configuration);
   const [report, hints] = [tally.of(type), withReferences(check, configuration, focus)];
@@ -67,9 +70,12 @@ export async function generateType(
     source.observe(sequence, results);
   };
   const next: typeof source.next = async () => (doubt === undefined ? source.next() : undefined);
-  await loop.run({ ...source, next, observe }, { runs, reserve, validated: true, impatient: true });
-  if (doubt === undefined) return neverCreated(report, testbed, `Give an example config in types["${type}"].examples`);
-  Object.assign(report, { refused: 0, refusals: [], coverage: undefined });
-  tally.miss(type, `Skipped. ${doubt}. ${WAYS_OUT}`);
-  return [];
+  const conclude = (): Finding[] => {
+    if (doubt === undefined)
+      return neverCreated(report, testbed, `Give an example config in types["${type}"].examples`);
+    Object.assign(report, { refused: 0, refusals: [], coverage: undefined });
+    tally.miss(type, `Skipped. ${doubt}. ${WAYS_OUT}`);
+    return [];
+  };
+  return { source: { ...source, next, observe }, runs, conclude };
 }

@@ -1,6 +1,7 @@
 import type { Arbitrary } from "fast-check";
 import type { ResourceCase } from "../config/ResourceCase.ts";
 import type { Diagnostic } from "../provider/Reply.ts";
+import type { Manual } from "../repository/Manual.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
 import type { Value } from "../values/Value.ts";
@@ -20,6 +21,8 @@ export interface GeneratorOptions {
   block: Block;
   seed: number;
   hints: Hints;
+  /** What the provider's repository says. */
+  manual?: Manual;
   /** The provider may reach objects that are not ours. */
   backend: boolean;
   /** The sequences will only be validated, never planned or applied. */

@@ -1,0 +1,16 @@
+import type { Configuration } from "../config/Configuration.ts";
+
+/** One module, or one code block of a page, as it is written. It may refer to what it does not declare. */
+export interface Example {
+  configuration: Configuration;
+  /** The file and line at which it starts. */
+  place: string;
+  /** The type that its page or folder is about, if that is one. */
+  about?: string;
+}
+
+/** What a provider's repository says about its types. */
+export interface Manual {
+  /** In an order that does not depend on the machine. */
+  examples: Example[];
+}
