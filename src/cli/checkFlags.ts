@@ -10,6 +10,8 @@ export interface CheckFlags
     Pick<CheckOptions, "runs" | "seed" | "timeBudget" | "concurrency" | "rereads" | "regressions" | "disposable"> {
   config?: string;
   resource?: string[];
+  parent?: string[];
+  examples?: string[] | false;
   case?: string[];
   providerConfig?: string;
   env?: string[];
@@ -24,6 +26,17 @@ export function addCheckFlags(command: Command): Command {
       "a type to check, as a glob; data sources are data.TYPE, and !GLOB leaves types out (repeatable)",
       collect,
     )
+    .option(
+      "--parent <type>",
+      "a further type, as a glob, that may be created for those to live in (repeatable)",
+      collect,
+    )
+    .option(
+      "--examples <path>",
+      "a checkout, folder or file of examples and docs (repeatable; default: the working directory, if it is a provider's repository)",
+      collect,
+    )
+    .option("--no-examples", "read no examples or docs")
     .option(
       "--case <file>",
       "run this case (JSON, a .tf file or a directory of 1.tf, 2.tf, …), or a directory of cases, and generate nothing (repeatable)",
@@ -63,6 +76,8 @@ export async function checkOptionsOf(providers: string[], flags: CheckFlags): Pr
     ...runOptionsOf(flags),
     ...defined({
       resources: flags.resource,
+      parents: flags.parent,
+      examples: flags.examples === false ? [] : flags.examples,
       cases: flags.case,
       fixture,
       runs,

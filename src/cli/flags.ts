@@ -2,8 +2,8 @@ import { InvalidArgumentError, type Command } from "commander";
 import type { RunOptions } from "../runtime/RunOptions.ts";
 import { interruption } from "./handleSignals.ts";
 
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
+export function collect(value: string, earlier: string[] | false = []): string[] {
+  return [...(earlier || []), value];
 }
 
 export function toNumber(text: string): number {

@@ -47,7 +47,7 @@ export async function readConfig(given: string | undefined): Promise<Partial<Che
   };
   mapText("provider", (name) => sideOf(name, from));
   mapText("shadow", (name) => shadowOf(name, from));
-  for (const key of ["cases", "regressions", "providerConfig", "baseline", "ledger", "fixture"])
+  for (const key of ["examples", "cases", "regressions", "providerConfig", "baseline", "ledger", "fixture"])
     mapText(key, (file) => resolve(from, file));
   return options;
 }

@@ -45,10 +45,11 @@ export function rerunCommand(command: Command, type: string | undefined, seed: n
   for (const option of command.options) {
     const name = option.attributeName();
     const given = command.getOptionValue(name) as unknown;
-    if (given === undefined || LEFT_OUT.has(name)) continue;
+    if (given === undefined || LEFT_OUT.has(name) || option.negate !== (given === false)) continue;
     for (const value of [given].flat()) {
       parts.push(option.long as string);
-      if (value !== true) parts.push(name === "env" ? variableWord(String(value)) : shellQuote([String(value)]));
+      if (typeof value !== "boolean")
+        parts.push(name === "env" ? variableWord(String(value)) : shellQuote([String(value)]));
     }
   }
   const generates = command.getOptionValue("case") === undefined;

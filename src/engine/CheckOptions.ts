@@ -29,6 +29,13 @@ export interface CheckOptions extends RunOptions {
   shadow?: ProviderSource | "live" | "replay";
   /** Types to check, as globs; data sources are `data.TYPE`. Default: all, if the provider takes no config. */
   resources?: string[];
+  /** Further types, as globs, that may be created for the checked ones to live in. */
+  parents?: string[];
+  /**
+   * Checkouts, folders or files, whose examples and docs guide the generator. Default: the working directory, if it is
+   * a provider's repository.
+   */
+  examples?: string[];
   /** Run these cases, or those in these JSON and `.tf` files and directories, and generate nothing. */
   cases?: (StoredCase | string)[];
   /** A directory of saved cases, which run before the generated ones. */

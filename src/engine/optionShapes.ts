@@ -49,6 +49,8 @@ export const checkOptionsShape = v.strictObject({
     ),
   ),
   resources: v.optional(v.pipe(v.array(v.string()), v.minLength(1, "name at least one type, or leave this out"))),
+  parents: texts,
+  examples: v.optional(v.array(v.pipe(v.string(), v.nonEmpty("give a path")))),
   cases: v.optional(v.array(v.union([v.string(), object]))),
   regressions: text,
   fixture: v.optional(v.union([v.string(), v.array(v.unknown()), object])),

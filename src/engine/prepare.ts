@@ -6,6 +6,8 @@ import { hasVariable, readVariable, resolveSettings } from "../config/variables.
 import { checkShape } from "../files/checkShape.ts";
 import { readDataFile } from "../files/readDataFile.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
+import { isProviderRepository } from "../repository/isProviderRepository.ts";
+import type { Manual } from "../repository/Manual.ts";
 import { isInputObject, toInput, type InputObject } from "../values/Input.ts";
 import { UsageError } from "../values/UsageError.ts";
 import type { CheckOptions } from "./CheckOptions.ts";
@@ -18,6 +20,8 @@ export interface Prepared {
   candidate?: ProviderSource;
   providerConfig: InputObject;
   fixture?: LoadedStack;
+  /** Unset if there is nothing to read, or nothing is generated. */
+  manual?: Manual;
   /** The cases to run: the only ones with `cases`, and otherwise the first. */
   cases: NamedCase[];
   /** Also check what belongs to no type, such as the schema of the provider config. */
@@ -56,6 +60,11 @@ function withSettings(cases: NamedCase[], config: InputObject, env: CheckOptions
   return cases.map((one) => ({ ...one, sequence: withVariables(one.sequence, valueOf) }));
 }
 
+async function manualOf({ examples, cases }: CheckOptions): Promise<Manual | undefined> {
+  if (cases || !(examples ? examples.length > 0 : isProviderRepository("."))) return undefined;
+  return (await import("../repository/readManual.ts")).readManual(examples);
+}
+
 export async function prepare(given: CheckOptions): Promise<Prepared> {
   checkShape(checkOptionsShape, given, "options");
   const options = { ...given, seed: given.seed ?? randomSeed() };
@@ -75,5 +84,6 @@ export async function prepare(given: CheckOptions): Promise<Prepared> {
   const cases = withSettings(read, providerConfig, options.env);
   const providers = {};
   for (const { name, sequence } of cases) mergeProviders(providers, sequence.providers ?? {}, name);
-  return { options, candidate, providerConfig, fixture, cases, wholeProvider: !options.cases };
+  const manual = await manualOf(options);
+  return { options, candidate, providerConfig, fixture, manual, cases, wholeProvider: !options.cases };
 }

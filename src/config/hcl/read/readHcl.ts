@@ -5,7 +5,13 @@ import { UsageError } from "../../../values/UsageError.ts";
 import type { Configuration, Node, Places, ProviderDeclaration } from "../../Configuration.ts";
 import { dependencyOrder } from "../../dependencyOrder.ts";
 import { BodyReader } from "./module/BodyReader.ts";
-import { declarationsOf, inFile, type TopBlock } from "./module/declarationsOf.ts";
+import {
+  declarationsOf,
+  inFile,
+  salvagedDeclarationsOf,
+  type HclFile,
+  type TopBlock,
+} from "./module/declarationsOf.ts";
 import { Names } from "./module/Names.ts";
 import { readOutput, readResource } from "./module/readNode.ts";
 import { providerName, readProviderConfig, readSources } from "./module/readProvider.ts";
@@ -16,7 +22,8 @@ export interface ReadHclOptions {
   directory: string;
   /**
    * The files are somebody's example, and so only data. No file outside the directory is read, and one that cannot be
-   * read is unresolved. Provisioners, the settings of providers and `TF_VAR_` variables are ignored. Default: false.
+   * read is unresolved. Provisioners, the settings of providers and `TF_VAR_` variables are ignored. An attribute or
+   * block with a mistake is left out. Default: false.
    */
   asExample?: boolean;
 }
@@ -32,13 +39,13 @@ export interface HclModule {
 }
 
 /** Each local value after those that it uses. */
-function orderLocals(locals: TopBlock[]): TopBlock[] {
+function orderLocals(locals: TopBlock[], asExample: boolean): TopBlock[] {
   const dependants = locals.map((local) => {
     const references = referencesOf(local.attributes.get("value")!.term);
     return { ...local, dependencies: references.flatMap((reference) => addressOf(reference)?.[0] ?? []) };
   });
   return dependencyOrder(dependants, ([first]) => {
-    throw new UsageError(`${first!.file}:${first!.line}: ${first!.address} depends on itself`);
+    if (!asExample) throw new UsageError(`${first!.file}:${first!.line}: ${first!.address} depends on itself`);
   });
 }
 
@@ -46,18 +53,18 @@ function orderLocals(locals: TopBlock[]): TopBlock[] {
  * Reads the files of one module as plain data that needs neither them nor their directory. Throws `UsageError`, with
  * file and line, for a mistake and for anything outside the subset.
  */
-export async function readHcl(files: { name: string; text: string }[], options: ReadHclOptions): Promise<HclModule> {
+export async function readHcl(files: HclFile[], options: ReadHclOptions): Promise<HclModule> {
   const { directory, asExample = false } = options;
   await loadHclParser();
-  const declarations = declarationsOf(files);
+  const declarations = asExample ? salvagedDeclarationsOf(files) : declarationsOf(files);
   const ofType = (...types: string[]): TopBlock[] => declarations.filter(({ type }) => types.includes(type));
   const names = new Names({ directory, confined: asExample });
   const [readers, nodes] = [new Map<string, BodyReader>(), new Map<string, Node>()];
-  const read = <T>(block: TopBlock, work: (reader: BodyReader) => T): T => {
+  const read = <T>(block: TopBlock, work: (reader: BodyReader) => T): T | undefined => {
     const reader = new BodyReader(names, { file: block.file, declared: new Map() });
     reader.noteLine([], block.line);
     readers.set(block.address, reader);
-    return inFile(block.file, () => work(reader));
+    return names.salvage(() => inFile(block.file, () => work(reader)));
   };
 
   const resources = ofType("resource", "data", "ephemeral");
@@ -78,7 +85,7 @@ export async function readHcl(files: { name: string; text: string }[], options: 
       secrets.push([`local.sensitive_${block.labels[0]}`, { config: { value }, sensitive: true }]);
     });
   }
-  for (const block of orderLocals(ofType("local")))
+  for (const block of orderLocals(ofType("local"), asExample))
     read(block, (reader) => {
       const value = block.attributes.get("value")!;
       const term = reader.resolve(value);
@@ -98,16 +105,9 @@ export async function readHcl(files: { name: string; text: string }[], options: 
   const aliases = new Set(providers.keys());
   for (const block of resources) {
     const blocks = block.blocks.filter(({ type }) => !asExample || (type !== "provisioner" && type !== "connection"));
-    nodes.set(
-      block.address,
-      read(block, (reader) => readResource({ ...block, blocks }, reader, aliases)),
-    );
+    read(block, (reader) => nodes.set(block.address, readResource({ ...block, blocks }, reader, aliases)));
   }
-  for (const block of ofType("output"))
-    nodes.set(
-      block.address,
-      read(block, (reader) => readOutput(block, reader)),
-    );
+  for (const block of ofType("output")) read(block, (reader) => nodes.set(block.address, readOutput(block, reader)));
 
   const ordered = declarations.flatMap(({ address }) => (nodes.has(address) ? [[address, nodes.get(address)!]] : []));
   return {

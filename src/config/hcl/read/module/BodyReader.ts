@@ -71,28 +71,32 @@ export class BodyReader {
   config({ attributes, blocks }: SourceBody, field: Path, reserved: string[] = []): InputObject {
     const config: InputObject = {};
     for (const [name, attribute] of attributes)
-      if (!reserved.includes(name)) config[escapeKey(name)] = this.input(attribute, [...field, escapeKey(name)]);
-    for (const block of blocks.filter(({ type }) => !reserved.includes(type))) {
-      const { type, labels, line } = block;
-      if (labels.length > 1 || (type === "dynamic" && labels.length === 0))
-        throw new SourceError(
-          `${type} has ${labels.length} labels, where one is ${labels[0] ? "allowed" : "needed"}`,
-          line,
-        );
-      const [name = type, label] = type === "dynamic" ? labels : [type, ...labels];
-      const at = [...field, escapeKey(name)];
-      if (!(escapeKey(name) in config)) this.noteLine(at, line);
-      const siblings = (config[escapeKey(name)] ??= label === undefined ? [] : {});
-      if (attributes.has(name) || Array.isArray(siblings) !== (label === undefined))
-        throw new SourceError(`${name} is written both as this block and in another form`, line);
-      if (label !== undefined) {
-        if (escapeKey(label) in (siblings as InputObject))
-          throw new SourceError(`two ${name} blocks have one label`, line);
-        (siblings as InputObject)[escapeKey(label)] = this.#block(block, [...at, escapeKey(label)]);
-      } else if (type === "dynamic") this.#addDynamic(block, siblings as Input[], at);
-      else (siblings as Input[]).push(this.#block(block, [...at, (siblings as Input[]).length]));
-    }
+      if (!reserved.includes(name))
+        this.names.salvage(() => (config[escapeKey(name)] = this.input(attribute, [...field, escapeKey(name)])));
+    for (const block of blocks.filter(({ type }) => !reserved.includes(type)))
+      this.names.salvage(() => this.#addBlock(block, config, field, attributes));
     return config;
+  }
+
+  #addBlock(block: SourceBlock, config: InputObject, field: Path, attributes: SourceBody["attributes"]): void {
+    const { type, labels, line } = block;
+    if (labels.length > 1 || (type === "dynamic" && labels.length === 0))
+      throw new SourceError(
+        `${type} has ${labels.length} labels, where one is ${labels[0] ? "allowed" : "needed"}`,
+        line,
+      );
+    const [name = type, label] = type === "dynamic" ? labels : [type, ...labels];
+    const at = [...field, escapeKey(name)];
+    if (!(escapeKey(name) in config)) this.noteLine(at, line);
+    const siblings = (config[escapeKey(name)] ??= label === undefined ? [] : {});
+    if (attributes.has(name) || Array.isArray(siblings) !== (label === undefined))
+      throw new SourceError(`${name} is written both as this block and in another form`, line);
+    if (label !== undefined) {
+      if (escapeKey(label) in (siblings as InputObject))
+        throw new SourceError(`two ${name} blocks have one label`, line);
+      (siblings as InputObject)[escapeKey(label)] = this.#block(block, [...at, escapeKey(label)]);
+    } else if (type === "dynamic") this.#addDynamic(block, siblings as Input[], at);
+    else (siblings as Input[]).push(this.#block(block, [...at, (siblings as Input[]).length]));
   }
 
   #block(block: SourceBlock, field: Path): InputObject {

@@ -18,6 +18,7 @@ import { ValueError } from "../../../../values/ValueError.ts";
 import { callFileFunction, FILE_FUNCTIONS, type FileAccess } from "./callFileFunction.ts";
 import { fold, foldPart } from "./fold.ts";
 import { printTerm } from "./printTerm.ts";
+import { salvage } from "./salvage.ts";
 
 /** Where an expression stands. */
 export interface Site {
@@ -47,6 +48,11 @@ export class Names {
 
   constructor(access: FileAccess) {
     this.#access = access;
+  }
+
+  /** Runs some work, which in an example is left out if it has a mistake. */
+  salvage<T>(work: () => T): T | undefined {
+    return salvage(this.#access.confined, work);
   }
 
   noteUnresolved(reference: string, { file }: Site, line: number): void {

@@ -2,7 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
+import { isInside } from "../../../../files/isInside.ts";
 import { MAX_FILE_BYTES } from "../../../../files/readText.ts";
 import { limitLength } from "../../../../hcl/evaluation/Budget.ts";
 import { SourceError } from "../../../../hcl/syntax/SourceError.ts";
@@ -27,11 +28,6 @@ export interface FileAccess {
   directory: string;
   /** No file outside the directory is read, not even through a link. */
   confined: boolean;
-}
-
-function isInside(directory: string, path: string): boolean {
-  const way = relative(directory, path);
-  return !isAbsolute(way) && way.split(sep)[0] !== "..";
 }
 
 function readBytes(path: string, { directory, confined }: FileAccess): Buffer {

@@ -1,8 +1,17 @@
 import { parseBody, type SourceBlock, type SourceBody } from "../../../../hcl/syntax/parseBody.ts";
+import { salvageBody } from "../../../../hcl/syntax/salvageBody.ts";
 import { outsideSubset, SourceError } from "../../../../hcl/syntax/SourceError.ts";
 import { UsageError } from "../../../../values/UsageError.ts";
 import { NAME } from "../../../parseAddress.ts";
 import { providerName } from "./readProvider.ts";
+import { salvage } from "./salvage.ts";
+
+export interface HclFile {
+  name: string;
+  text: string;
+  /** The line of the file at which the text starts. Default: 1. */
+  line?: number;
+}
 
 /** A block at the top of a file. Each local value is one, of the type `local` and with the attribute `value`. */
 export interface TopBlock extends SourceBlock {
@@ -38,10 +47,10 @@ export function isTopBlock({ type }: SourceBlock): boolean {
 }
 
 /** Throws `UsageError`. */
-export function parseFile({ name, text }: { name: string; text: string }): SourceBody {
+export function parseFile({ name, text, line }: HclFile, parse = parseBody): SourceBody {
   return inFile(name, () => {
     if (text.includes("\r") && !text.includes("\n")) throw new SourceError("lines must end with LF or CRLF, not CR", 1);
-    return parseBody(text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
+    return parse(text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"), line);
   });
 }
 
@@ -69,13 +78,13 @@ export function toTopBlocks(block: SourceBlock, file: string): TopBlock[] {
 }
 
 /** What the files of a module declare, in order. Throws `UsageError`. */
-export function declarationsOf(files: { name: string; text: string }[]): TopBlock[] {
-  const declarations = files.flatMap(({ name, text }) =>
-    inFile(name, () => {
-      const { attributes, blocks } = parseFile({ name, text });
+export function declarationsOf(files: HclFile[]): TopBlock[] {
+  const declarations = files.flatMap((file) =>
+    inFile(file.name, () => {
+      const { attributes, blocks } = parseFile(file);
       for (const [attribute, { line }] of attributes)
         throw new SourceError(`${attribute} is set outside any block`, line);
-      return blocks.flatMap((block) => toTopBlocks(block, name));
+      return blocks.flatMap((block) => toTopBlocks(block, file.name));
     }),
   );
   const places = new Map<string, string>();
@@ -85,4 +94,21 @@ export function declarationsOf(files: { name: string; text: string }[]): TopBloc
     places.set(address, `${file}:${line}`);
   }
   return declarations;
+}
+
+/** What can be made out in the files of an example. A resource whose name is taken gets another. */
+export function salvagedDeclarationsOf(files: HclFile[]): TopBlock[] {
+  const declarations = files.flatMap((file) =>
+    (salvage(true, () => parseFile(file, salvageBody))?.blocks ?? []).flatMap((block) => {
+      const labels = block.labels.map((label) => (WHOLE_NAME.test(label) ? label : `_${label.replace(/\W/g, "_")}`));
+      return salvage(true, () => toTopBlocks({ ...block, labels }, file.name)) ?? [];
+    }),
+  );
+  const counts = new Map<string, number>();
+  return declarations.flatMap((block) => {
+    const count = (counts.get(block.address) ?? 0) + 1;
+    counts.set(block.address, count);
+    if (count === 1 || block.type === "terraform") return [block];
+    return block.labels.length === 2 ? [{ ...block, address: `${block.address}--${count}` }] : [];
+  });
 }

@@ -3,6 +3,7 @@ import type { SourceAttribute, SourceBlock } from "../../../../hcl/syntax/parseB
 import { parseTerm } from "../../../../hcl/syntax/parseTerm.ts";
 import { atLine, outsideSubset, SourceError } from "../../../../hcl/syntax/SourceError.ts";
 import { literal, textOfTerm, type ReferenceTerm, type Term } from "../../../../hcl/syntax/Term.ts";
+import type { Input } from "../../../../values/Input.ts";
 import type { Node } from "../../../Configuration.ts";
 import { expressionsIn } from "../../../Expression.ts";
 import { allowOnly, type BodyReader } from "./BodyReader.ts";
@@ -92,22 +93,33 @@ export function readResource(block: SourceBlock, outer: BodyReader, aliases: Set
   const [count, forEach, provider] = RESERVED.map((name) => block.attributes.get(name));
   if (count && forEach) throw new SourceError("count and for_each exclude each other", forEach.line);
   const reader = outer.declaring(count ? ["count.index"] : forEach ? ["each.key", "each.value"] : []);
-  const node: Node = { config: reader.config(block, ["config"], RESERVED), ...readDependsOn(block, reader) };
-  if (count) {
-    const term = outer.resolve(count);
-    node.count = outer.input(
-      count,
-      ["count"],
-      term.kind === "literal" ? literal(outer.constant(count, "count", "number")) : term,
-    );
-  }
-  if (forEach) node.forEach = outer.input(forEach, ["forEach"]);
-  if (provider) {
-    node.provider = fixedText(bareReference(provider.term, provider, "provider"), "provider");
-    reader.noteLine(["provider"], provider.line);
-    if (node.provider.includes(".") && !aliases.has(node.provider))
-      reader.names.noteUnresolved(`provider.${node.provider}`, reader.site, provider.line);
-  }
+  const { names } = reader;
+  const node: Node = {
+    config: reader.config(block, ["config"], RESERVED),
+    ...names.salvage(() => readDependsOn(block, reader)),
+  };
+  if (count) names.salvage(() => (node.count = readCount(count, outer)));
+  if (forEach) names.salvage(() => (node.forEach = outer.input(forEach, ["forEach"])));
+  if (provider)
+    names.salvage(() => {
+      node.provider = fixedText(bareReference(provider.term, provider, "provider"), "provider");
+      reader.noteLine(["provider"], provider.line);
+      if (node.provider.includes(".") && !aliases.has(node.provider))
+        names.noteUnresolved(`provider.${node.provider}`, reader.site, provider.line);
+    });
+  return { ...node, ...names.salvage(() => readReservedBlocks(block, reader)) };
+}
+
+function readCount(count: SourceAttribute, reader: BodyReader): Input {
+  const term = reader.resolve(count);
+  return reader.input(
+    count,
+    ["count"],
+    term.kind === "literal" ? literal(reader.constant(count, "count", "number")) : term,
+  );
+}
+
+function readReservedBlocks(block: SourceBlock, reader: BodyReader): Partial<Node> {
   const reserved = block.blocks.filter(({ type }) => RESERVED.includes(type));
   const [lifecycle, second] = reserved.filter(({ type }) => type === "lifecycle");
   if (second) throw new SourceError("there is a lifecycle block already", second.line);
@@ -115,7 +127,6 @@ export function readResource(block: SourceBlock, outer: BodyReader, aliases: Set
     .filter((one) => one !== lifecycle)
     .map((one, index) => readProvisioner(one, index, reader));
   return {
-    ...node,
     ...(lifecycle && readLifecycle(lifecycle, reader)),
     ...(provisioners.length > 0 && { provisioners }),
   };

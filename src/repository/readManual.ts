@@ -1,0 +1,67 @@
+import { dirname } from "node:path";
+import type { HclFile } from "../config/hcl/read/module/declarationsOf.ts";
+import { readHcl } from "../config/hcl/read/readHcl.ts";
+import { UsageError } from "../values/UsageError.ts";
+import { filesOf, type TextFile } from "./filesOf.ts";
+import type { Example, Manual } from "./Manual.ts";
+import { declaredIn, modulesOfDirectory, modulesOfPage } from "./modulesOf.ts";
+import { commonestPrefix, subjectOf } from "./subjectOf.ts";
+
+/** A page, or the HCL files of a directory. */
+interface Source {
+  about?: string;
+  modules: HclFile[][];
+}
+
+function sourcesOf(files: TextFile[]): Source[] {
+  const prefix = commonestPrefix(files.map(({ text }) => text));
+  const directories = new Map<string, TextFile[]>();
+  for (const file of files.filter(({ isPage }) => !isPage))
+    if (!directories.get(dirname(file.name))?.push(file)) directories.set(dirname(file.name), [file]);
+  return [
+    ...files
+      .filter(({ isPage }) => isPage)
+      .map((page) => ({ about: subjectOf(page.name, page.text, prefix), modules: modulesOfPage(page) })),
+    ...[...directories].map(([directory, held]) => ({
+      about: subjectOf(directory, held.map(({ text }) => text).join("\n"), prefix),
+      modules: modulesOfDirectory(held),
+    })),
+  ];
+}
+
+async function examplesOf({ about, modules }: Source): Promise<Example[]> {
+  const examples: Example[] = [];
+  for (const files of modules) {
+    const { name, line = 1 } = files.find(({ text }) => declaredIn(text).length > 0)!;
+    const { configuration } = await readHcl(files, { directory: dirname(name), asExample: true });
+    if (Object.keys(configuration).length > 0)
+      examples.push({ configuration, place: `${name}:${line}`, ...(about && { about }) });
+  }
+  return examples;
+}
+
+/** Those about a type come first, since a guide may show what no longer works. Each type keeps its own copy. */
+function withoutDuplicates(examples: Example[]): Example[] {
+  const seen = new Set<string>();
+  return [...examples.filter(({ about }) => about), ...examples.filter(({ about }) => !about)].filter(
+    ({ configuration, about = "" }) => {
+      const text = JSON.stringify(configuration);
+      return !seen.has(about + text) && seen.add(about + text).add(text);
+    },
+  );
+}
+
+/** Reads checkouts, folders and files, each of which must hold an example, or else the working directory. */
+export async function readManual(paths?: string[]): Promise<Manual> {
+  const examples: Example[] = [];
+  for (const path of paths ?? ["."]) {
+    const before = examples.length;
+    for (const source of sourcesOf(filesOf(path))) for (const one of await examplesOf(source)) examples.push(one);
+    if (paths && examples.length === before)
+      throw new UsageError(
+        `${path} holds no example: no .tf file or Markdown code block there declares a resource or a data source. ` +
+          "Give a provider's checkout, a folder or a file that has one",
+      );
+  }
+  return { examples: withoutDuplicates(examples) };
+}
