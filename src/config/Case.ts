@@ -12,7 +12,7 @@ export interface Changes {
   count?: Record<string, number>;
   /**
    * Attributes by address, laid over the declared ones. Null unsets one. Its only expressions are `$variable`, a
-   * `$concat` of those and strings, and a `$ref` to something that the node depends on.
+   * `$ref` to something that the node depends on, and a `$concat` of those and strings.
    */
   config?: Record<string, InputObject>;
 }

@@ -25,6 +25,8 @@ export interface Node {
   provisioners?: { type: string; config: InputObject }[];
   /** For an output: its value is a secret. */
   sensitive?: boolean;
+  /** It is a parent that no user wrote, so it is sent only if its object is ours. */
+  generated?: true;
 }
 
 /**

@@ -75,6 +75,7 @@ const configuration = v.record(
     expect: v.optional(config),
     provisioners: v.optional(v.array(v.strictObject({ type: v.string(), config }))),
     sensitive: flag,
+    generated,
   }),
 );
 

@@ -20,12 +20,12 @@ export function readVariable(name: string): string {
 export function resolveVariables(input: Input, variable: (name: string) => string): Input {
   return mapLeaves(input, (leaf) => {
     const { $variable, $concat } = (leaf ?? {}) as InputObject;
-    if ($concat) return (resolveVariables($concat, variable) as string[]).join("");
+    if ($concat) return joinParts(resolveVariables($concat, variable) as Input[]);
     return markerOf(leaf) === "$variable" ? variable(String($variable)) : leaf;
   });
 }
 
-/** The strings and variables that a leaf is made of. */
+/** The strings, variables and references that a leaf is made of. */
 export function partsOf(leaf: Input): Input[] {
   return markerOf(leaf) === "$concat" ? ((leaf as InputObject).$concat as Input[]) : [leaf];
 }

@@ -1,15 +1,14 @@
 import { equal } from "../values/equal.ts";
-import { mapLeaves, markerOf, type Input, type InputObject } from "../values/Input.ts";
+import type { Input } from "../values/Input.ts";
 import { mapStepInputs, type Case, type Step } from "./Case.ts";
 import type { Configuration } from "./Configuration.ts";
 import { wholeReference } from "./manifests/wholeReference.ts";
+import { mapReferences } from "./references.ts";
 import { toCase, toStoredCase } from "./storedCase.ts";
 
 /** An input whose references into a fixture have whole addresses. Throws `UsageError` if one leads nowhere. */
 export function referringTo(parents: Configuration, input: Input): Input {
-  return mapLeaves(input, (leaf) =>
-    markerOf(leaf) === "$ref" ? { $ref: wholeReference(parents, String((leaf as InputObject).$ref)) } : leaf,
-  );
+  return mapReferences(input, (address) => ({ $ref: wholeReference(parents, address) }));
 }
 
 /** The case with a fixture's nodes in it. Where it has the same node itself, that is the fixture's. */

@@ -2,7 +2,7 @@ import { UNIQUE } from "../config/unique.ts";
 import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
 import { numbered, ordinaryLeaves } from "./leafValues.ts";
-import { entriesOf, getAt, holdsReference, setAt, type ConfigPlace } from "./places.ts";
+import { entriesOf, getAt, isLocked, setAt, type ConfigPlace } from "./places.ts";
 import { roleOf } from "./roleOf.ts";
 import { isRequired, needsUnique } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
@@ -100,7 +100,7 @@ export function valueFor(config: InputObject, part: SchemaPart, near: ConfigPlac
 export function put(config: InputObject, part: SchemaPart, near: ConfigPlace, value: Input | undefined): InputObject {
   const [{ chain }, place] = [part, placeFor(config, part, near)];
   if (part.fixed !== undefined && !equal(part.fixed, value)) return config;
-  if (part.parent?.isPinned || holdsReference(getAt(config, place))) return config;
+  if (part.parent?.isPinned || isLocked(part, getAt(config, place))) return config;
   let result = config;
   for (let depth = 1; depth < place.length && value !== undefined; depth++) {
     if ((getAt(result, place.slice(0, depth)) ?? null) !== null) continue;

@@ -21,11 +21,17 @@ export function known(input: Input): Input {
 }
 
 export function isReference(input: Input): boolean {
-  return markerOf(input) === "$ref" || markerOf(input) === "$variable";
+  return ["$ref", "$variable", "$concat"].includes(markerOf(input) ?? "");
 }
 
 export function holdsReference(input: Input | undefined): boolean {
   return typeof input === "object" && input !== null && leavesOf(input).some(isReference);
+}
+
+/** True if a value holds a reference that the user wrote, which is never changed. Those to generated parents may be. */
+export function isLocked({ context }: SchemaPart, input: Input | undefined): boolean {
+  const isUsers = (leaf: Input): boolean => isReference(leaf) && !context.references?.has(JSON.stringify(leaf));
+  return holdsReference(input) && leavesOf(input as Input).some(isUsers);
 }
 
 /** The members of a list or object, each with its key. */

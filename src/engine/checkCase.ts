@@ -8,13 +8,14 @@ import { hasProvider } from "../config/NodeName.ts";
 import { parseAddress } from "../config/parseAddress.ts";
 import { placeOf } from "../config/placeOf.ts";
 import type { NamedCase } from "../config/readCases.ts";
+import { referencesIn } from "../config/references.ts";
 import { UNIQUE } from "../config/unique.ts";
 import { resolveVariables } from "../config/variables.ts";
 import { variablesIn } from "../config/variablesIn.ts";
 import { expectationMistake } from "../rules/expectations.ts";
 import { blockOf, type BoundProvider } from "../terraform/DeploymentSetting.ts";
 import { Scope } from "../terraform/Scope.ts";
-import { mapLeaves, markerOf, type Input, type InputObject } from "../values/Input.ts";
+import { mapLeaves, type Input, type InputObject } from "../values/Input.ts";
 import { formatPath, type Path } from "../values/Path.ts";
 import { schemaOf, type Block } from "../values/Schema.ts";
 import { toConfig } from "../values/toConfig.ts";
@@ -81,8 +82,9 @@ function checkOverlay(
 ): void {
   const { harness } = testbed;
   const known = mapLeaves(resolveVariables(overlay, harness.variable), (leaf, path) => {
-    if (markerOf(leaf) === "$ref") checkReference(String((leaf as InputObject).$ref), node, nodes, testbed, path);
-    return markerOf(leaf) === "$ref" ? null : leaf;
+    const references = referencesIn(leaf);
+    for (const address of references) checkReference(address, node, nodes, testbed, path);
+    return references.length > 0 ? null : leaf;
   });
   harness.secrets.addSensitive(block, known);
   harness.secrets.addSensitive(block, toConfig(block, known, "apply"));

@@ -17,11 +17,13 @@ export async function shrink(
   { attempts, hangs }: Effort,
 ): Promise<Case> {
   let best = start;
-  const tried = new Set([JSON.stringify(start.steps)]);
+  const keyOf = ({ steps, configuration }: Case): string =>
+    JSON.stringify([steps, configuration !== start.configuration && configuration]);
+  const tried = new Set([keyOf(start)]);
   for (let improved = true; improved;) {
     improved = false;
     for (const sequence of candidates(best)) {
-      if (tried.size === tried.add(JSON.stringify(sequence.steps)).size) continue;
+      if (tried.size === tried.add(keyOf(sequence)).size) continue;
       const outcome = attempts-- > 0 && hangs > 0 ? await attempt(sequence) : "stop";
       if (outcome === "stop") return best;
       if (outcome.hung) hangs--;

@@ -5,6 +5,7 @@ import {
   filledIn,
   getAt,
   holdsReference,
+  isLocked,
   isUnknownInput,
   known,
   setAt,
@@ -31,7 +32,7 @@ function* fewerSteps(sequence: ResourceCase): Iterable<ResourceCase> {
 
 function isRemovable(config: InputObject, { part, place }: Filled): boolean {
   const [parent, value] = [part.parent as SchemaPart, getAt(config, place)];
-  if (value === undefined || part.isPinned || holdsReference(value) || parent.kind === "tuple") return false;
+  if (value === undefined || part.isPinned || isLocked(part, value) || parent.kind === "tuple") return false;
   if (part.isField) return !isRequired(part);
   const least = Math.max(sizeRange(parent)[0], parent.traits.block ? 1 : 0);
   return entriesOf(getAt(config, place.slice(0, -1))).length > least;

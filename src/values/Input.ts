@@ -7,7 +7,7 @@ import type { BigNumber } from "./Value.ts";
 /**
  * A value as users write it: JSON, converted to the schema's types before use. Besides the markers of `Value` it may
  * hold `{ $unknown: value }`, which is unknown at plan and `value` at apply, and references that are resolved first:
- * `{ $variable: name }`, `{ $concat: parts }` of strings and variables, and `{ $ref: address }`.
+ * `{ $variable: name }`, `{ $ref: address }`, and `{ $concat: parts }` of those and strings.
  */
 export type Input = null | boolean | number | string | BigNumber | Input[] | InputObject;
 
@@ -21,15 +21,15 @@ export const MAX_DEPTH = 100;
 const MARKERS = ["$unknown", "$number", "$type", "$variable", "$ref"] as const;
 
 /** `$concat` may also be the key of a map, but not with this value. */
-function isTextWithVariables(parts: unknown): boolean {
+function isComposedText(parts: unknown): boolean {
   const others = Array.isArray(parts) ? parts.filter((part) => typeof part !== "string") : [];
-  return others.length > 0 && others.every((part) => markerOf(part) === "$variable");
+  return others.length > 0 && others.every((part) => markerOf(part) === "$variable" || markerOf(part) === "$ref");
 }
 
 /** The marker that an object stands for, if any. */
 export function markerOf(input: unknown): (typeof MARKERS)[number] | "$concat" | undefined {
   if (typeof input !== "object" || input === null) return undefined;
-  if ("$concat" in input && isTextWithVariables(input.$concat)) return "$concat";
+  if ("$concat" in input && isComposedText(input.$concat)) return "$concat";
   return MARKERS.find((marker) => marker in input);
 }
 
