@@ -58,11 +58,32 @@ function singular(name: string): string {
   return name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 }
 
+export function isNaming(name: string): boolean {
+  return NAMING.test(singular(name));
+}
+
+export function isPortName(name: string): boolean {
+  return PORT.test(name);
+}
+
+/** True if a switch under this name makes the provider wait for the object to be ready. */
+export function isWaiting(name: string): boolean {
+  return /^wait(_|$)/.test(name);
+}
+
+/** True if a setting under this name may leave the object behind when it is destroyed. */
+export function keepsObject(name: string): boolean {
+  return KEEPS_OBJECT.test(singular(name));
+}
+
+/** The format that a name in snake case suggests. */
+export function formatNamed(name: string): Format | undefined {
+  const one = singular(name);
+  return FORMATS.find((format) => format.name?.test(one) || format.name?.test(name));
+}
+
 function namedFormat(part: SchemaPart): Format | undefined {
-  const [name, duration] = [singular(part.snakeName), part.field.parent?.name === "timeouts"];
-  return FORMATS.find((format) =>
-    duration ? format.id === "duration" : format.name?.test(name) || format.name?.test(part.snakeName),
-  );
+  return formatNamed(part.field.parent?.name === "timeouts" ? "duration" : part.snakeName);
 }
 
 function describedFormats(description: string, naming: boolean): Format[] {
@@ -99,7 +120,7 @@ export function roleOf(part: SchemaPart): Role {
   const strays =
     // A create that is given up on may go through all the same.
     part.chain[0]?.name === "timeouts" ||
-    KEEPS_OBJECT.test(name) ||
+    keepsObject(name) ||
     STEERS_REQUEST.test(name) ||
     (named?.id === "file" && URL_PATH.test(description));
   role = {

@@ -1,0 +1,34 @@
+import { formatNamed, isAmount, isDescriptive, isNaming } from "../roleOf.ts";
+import { isDescribedAs, isLabel, isProse, lastName, ordinaryAs, type Setting } from "./Setting.ts";
+
+/** Names for what a program is given, or a machine runs as it starts. */
+const FED_TO_PROGRAM = /(^|_)(args?|arguments?|inline|run|runcmd|(user|custom)_?data(_base64)?)$/;
+const SCRIPT_TEXT = /(^|_)(content|text)$/;
+const SHELL_TEXT = /^\s*(#!\s*\/|#cloud-config|(sudo|curl|wget|touch) +\S|rm +-|(\S*\/)?(ba|z|da)?sh +-c )/;
+
+/** `script`, and so `script_body` and `command_to_execute` too. */
+function namesCommand(name: string): boolean {
+  const words = name.split("_");
+  const isCommand = (count: number): boolean => formatNamed(words.slice(0, count).join("_"))?.id === "command";
+  // Of the words for a command this one more often says how data is encoded.
+  return words.some((word, index) => isCommand(index + 1) && (word !== "binary" || index === words.length - 1));
+}
+
+/** True if what stands here is a command, a program or an argument of one. */
+export function isRun(setting: Setting): boolean {
+  const name = lastName(setting);
+  if (isLabel(setting)) return false;
+  if (formatNamed(name)?.id === "command" || FED_TO_PROGRAM.test(name) || isDescribedAs(setting, "command"))
+    return true;
+  const isOther = isNaming(name) || isAmount(name) || (isDescriptive(name) && !SCRIPT_TEXT.test(name));
+  const isInCommand = setting.names
+    .slice(0, -1)
+    .some((outer) => formatNamed(outer)?.id === "command" || FED_TO_PROGRAM.test(outer));
+  return !isOther && (namesCommand(name) || isInCommand);
+}
+
+/** The name of a program that does not exist, if the text could be run. */
+export function withoutCommand(text: string, setting: Setting): string | undefined {
+  const isCommand = isRun(setting) || (SHELL_TEXT.test(text) && !isProse(setting));
+  return isCommand ? ordinaryAs("command", setting) : undefined;
+}
