@@ -3,12 +3,16 @@ import type { NamedCase } from "../config/readCases.ts";
 import type { CaseSource } from "../generate/CaseSource.ts";
 import { isCostly } from "../generate/costly.ts";
 import { StartFailure } from "../provider/StartFailure.ts";
+import { missedBy, OUT_OF_APPLIES, OUT_OF_TIME, type Ending } from "../schedule/Ending.ts";
+import { Rota } from "../schedule/Rota.ts";
+import type { Turn } from "../schedule/Turn.ts";
 import { Controls } from "./Controls.ts";
 import { runsFresh, windowAt } from "./generation.ts";
 import { findingsHalting, GivenCases } from "./GivenCases.ts";
 import { inOrder } from "./inOrder.ts";
 import { Investigator } from "./Investigator.ts";
 import { LoopRunner } from "./LoopRunner.ts";
+import { Opening } from "./Opening.ts";
 import { failsRun, type RunResult, type Sighting } from "./RunResult.ts";
 import { oneLine, type Tally } from "./Tally.ts";
 import type { Testbed } from "./Testbed.ts";
@@ -17,13 +21,11 @@ import type { Testbed } from "./Testbed.ts";
 const CASES_AHEAD = 256;
 /** Each sequence that hangs costs a whole timeout, and only some sources can steer away from that. */
 const MAX_HANGS = 3;
-/** A limit on applies that leaves a type fewer generated sequences than this has left it unchecked. */
-const FEWEST_SEQUENCES = 5;
 
 /** How a loop takes the cases of one source. */
 export interface Schedule {
   runs: number;
-  /** The source gives just these, in turn. Each must get through, and does so whatever the time. */
+  /** The source gives just these, in turn. Each must get through. */
   given?: NamedCase[];
   /** How many sequences may be under way before the one at `index` has been learnt from. */
   window?(index: number): number;
@@ -31,50 +33,47 @@ export interface Schedule {
   validated?: boolean;
   /** Its costly values are our own choice, and so are not worth a long wait. */
   impatient?: boolean;
-  /** How many applies of the limit are kept for later loops. */
-  reserve?: number;
+  /** Until it has made the node in focus, each of its cases depends on the refusal of the last. */
+  searches?: boolean;
   /** Says which sightings another run would only repeat, along with its side effects. */
   isFinal?(sighting: Sighting): boolean;
 }
 
-/** Why a loop ends early. A `budget` is the user's own word on how much is enough, once it `needs` no more sequences. */
-interface Ending {
-  reason: string;
-  budget?: { needs: number };
-}
-
 /** Runs the cases of one type, one stack or one recording, and confirms and shrinks what they show. */
 export class CaseLoop {
+  /** Some sequence of it has run to its end. */
+  isReached = false;
+  /** Its last source has searched, and has made the node in focus. */
+  hasMade = false;
+  /** Why its last source was not run to its end. */
+  ending?: Ending;
   readonly #testbed: Testbed;
   readonly #tally: Tally;
   readonly #type: string;
   readonly #runner: LoopRunner;
   readonly #investigator: Investigator;
   readonly #controls: Controls;
-  readonly #deadline: number;
+  readonly #turn: Turn;
   readonly #onSequence?: (findings: number) => void;
   #hangs = 0;
   /** What shows that the backend no longer serves. */
   #outage?: string;
 
-  /**
-   * @param type The type that it is about, which takes its notes.
-   * @param deadline The time, by `performance.now`, after which no sequence starts.
-   */
+  /** @param type The type that it is about, which takes its notes. */
   constructor(
     testbed: Testbed,
     tally: Tally,
     type: string,
-    deadline = Infinity,
+    turn = Rota.alone(),
     onSequence?: (findings: number) => void,
   ) {
     this.#testbed = testbed;
     this.#tally = tally;
     this.#type = type;
-    this.#deadline = deadline;
+    this.#turn = turn;
     this.#onSequence = onSequence;
-    this.#runner = new LoopRunner(testbed, (failure) => this.#lost(failure));
-    this.#investigator = new Investigator(this.#runner, () => performance.now() > deadline);
+    this.#runner = new LoopRunner(testbed, turn, (failure) => this.#lost(failure));
+    this.#investigator = new Investigator(this.#runner, turn);
     this.#controls = new Controls((sequence) => this.#runner.run(sequence, { alone: true }));
   }
 
@@ -103,48 +102,59 @@ export class CaseLoop {
 
   /** A few cases run ahead, but their results are taken in strictly in order, so timing never changes what is found. */
   async run(source: CaseSource, schedule: Schedule): Promise<void> {
-    const { runs, given, window = windowAt, validated, impatient, reserve = 0, isFinal } = schedule;
+    const { runs, given, window = windowAt, validated, impatient, isFinal } = schedule;
     const [investigator, controls, tally, type] = [this.#investigator, this.#controls, this.#tally, this.#type];
+    const { harness, options } = this.#testbed;
     const cases = given && new GivenCases(given, tally, type);
+    const opening = new Opening(this.#turn, harness.limits, schedule.searches ?? false);
+    const examine = (run: RunResult): Promise<void> => investigator.examine(run, source, isFinal);
     let ending: Ending | undefined;
     let finished = 0;
     try {
       await inOrder<RunResult>({
-        window,
+        window: (index) => (opening.isSearching ? 1 : window(opening.ordinalOf(index))),
         start: async (index) => {
-          const turn = Math.floor(index / (given?.length ?? 1));
-          if (index >= runs || (ending ??= this.#ending(turn > 0))) return undefined;
-          if (reserve > 0 && index >= FEWEST_SEQUENCES && this.#testbed.harness.limits.applies <= reserve)
-            return void (ending = { reason: "it had used its share of the limit on applies", budget: { needs: 1 } });
+          if (index >= runs) return undefined;
+          await this.#runner.takeTurn();
+          const pass = given ? Math.floor(index / given.length) : opening.ordinalOf(index);
+          const optional = !given || pass > 0;
+          if ((ending ??= this.#ending(optional) ?? (given ? undefined : opening.ending(index)))) return undefined;
           const sequence = await source.next().catch((error: unknown) => this.#lost(error));
           if (!sequence) return void (ending ??= this.#ending(false));
-          const fresh = !this.#testbed.options.validateOnly && (investigator.needsFresh || runsFresh(turn));
-          return { job: this.#runner.run(sequence, { fresh, impatient: impatient && isCostly(sequence) }) };
+          const fresh = !options.validateOnly && (investigator.needsFresh || runsFresh(pass));
+          return { job: this.#runner.run(sequence, { fresh, optional, impatient: impatient && isCostly(sequence) }) };
         },
         take: async (result, index) => {
           if (source.shrink && !source.avoid && result.sightings.some(({ slow }) => slow)) this.#hangs++;
-          if (result.stopped) ending ??= this.#ending(false);
-          else finished++;
+          if (result.stopped) ending ??= this.#ending(true);
+          else [finished, this.isReached] = [finished + 1, true];
           source.observe?.(result.sequence, result.results);
           controls.observe(result, given !== undefined);
           tally.add(result, type, validated);
-          await investigator.examine(result, source, isFinal);
+          for (const run of await opening.take(result)) await examine(run);
           cases?.take(given![index % given!.length]!, await this.#pastFlakes(result, source), this.sightings);
           if (controls.isDue) this.#outage ??= await controls.outage();
           this.#onSequence?.(investigator.findings.length);
         },
       });
+      for (const run of await opening.close()) await examine(run);
       for (const run of this.#runner.unreported(investigator.findings)) await investigator.examine(run, source);
       this.#outage ??= await controls.outage();
       if (!this.#outage) await controls.judgeUpdates(tally, type);
     } finally {
       await this.#runner.close();
     }
+    this.hasMade = opening.hasMade;
     if (this.#outage) {
       ending = { reason: this.#outage };
       investigator.doubtUnconfirmed();
     }
-    if (ending) this.#endEarly(ending, finished, runs, cases);
+    this.ending = ending;
+    if (ending) tally.note(type, `Ended early: ${ending.reason}.`);
+    if (ending) cases?.close(ending.reason);
+    const missing =
+      !cases && missedBy(ending, { runs, finished, isSearching: opening.isSearching, isReached: this.isReached });
+    if (missing) tally.miss(type, missing);
     const halts = this.sightings.filter((one) => one.halts);
     if (!given && !this.#outage && controls.isStuck && halts[0] && !halts.some(failsRun))
       tally.miss(type, `No apply got as far as the plan after it: ${oneLine(halts[0].output ?? halts[0].message)}`);
@@ -168,24 +178,14 @@ export class CaseLoop {
     this.#outage ??= oneLine(this.#testbed.harness.secrets.scrub(error.message));
   }
 
-  #ending(timed: boolean): Ending | undefined {
+  #ending(optional: boolean): Ending | undefined {
     const { stopped } = this.#testbed.harness.limits;
     if (stopped === "interrupted") return { reason: "it was interrupted" };
     if (this.#outage) return { reason: this.#outage };
     if (this.#testbed.fixture?.broken) return { reason: "the fixture was damaged, and could not be built anew" };
-    if (stopped === "applies")
-      return { reason: "the limit on applies was reached", budget: { needs: FEWEST_SEQUENCES } };
+    if (stopped === "applies") return OUT_OF_APPLIES;
     if (this.#runner.exhausted) return { reason: "objects could not be destroyed" };
     if (this.#hangs >= MAX_HANGS) return { reason: "calls keep hanging" };
-    if (timed && performance.now() >= this.#deadline)
-      return { reason: "the time budget ran out", budget: { needs: 1 } };
-    return undefined;
-  }
-
-  #endEarly({ reason, budget }: Ending, finished: number, runs: number, cases?: GivenCases): void {
-    this.#tally.note(this.#type, `Ended early: ${reason}.`);
-    if (cases) cases.close(reason);
-    else if (!budget || finished < Math.min(runs, budget.needs))
-      this.#tally.miss(this.#type, `Ended after ${finished} of ${runs} sequences: ${reason}.`);
+    return stopped === "time" || (optional && this.#turn.isLate) ? OUT_OF_TIME : undefined;
   }
 }

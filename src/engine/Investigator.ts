@@ -3,6 +3,7 @@ import type { CaseSource } from "../generate/CaseSource.ts";
 import { isCostly } from "../generate/costly.ts";
 import { triggersOf } from "../generate/triggersOf.ts";
 import { RULES } from "../rules/RULES.ts";
+import type { Turn } from "../schedule/Turn.ts";
 import { cached } from "../values/cached.ts";
 import { keysOf } from "./fingerprints.ts";
 import { RESHRINKS, SHRINK, SHRINK_HANG } from "./generation.ts";
@@ -12,6 +13,8 @@ import { shrink, type ShrinkAttempt } from "./shrink.ts";
 
 /** How often a finding that did not repeat at once is run in all, to give its rate. */
 const RERUNS = 5;
+/** Under a budget, the part of a type's time that may go to shrinking one warning. */
+const WARNING_SHARE = 0.1;
 const CONFIRM: RunMode = { fresh: true, alone: true };
 
 /** The case without the steps after the one that shows the fault. */
@@ -30,15 +33,15 @@ export class Investigator {
   /** Set once the provider has shown that it answers otherwise when its processes are reused. */
   needsFresh = false;
   readonly #runner: Runner;
-  readonly #overtime: () => boolean;
+  readonly #turn: Turn;
   readonly #known = new Map<string, Sighting | "reuse">();
   /** By its number of steps, the first rerun of the case that is being examined, which serves all of its sightings. */
   readonly #confirmations = new Map<number, Promise<RunResult>>();
   readonly #reshrinks = new Map<Sighting, number>();
 
-  constructor(runner: Runner, overtime: () => boolean) {
+  constructor(runner: Runner, turn: Turn) {
     this.#runner = runner;
-    this.#overtime = overtime;
+    this.#turn = turn;
   }
 
   /**
@@ -90,6 +93,8 @@ export class Investigator {
       this.#reshrinks.set(finding, reshrinks + 1);
       sequence = await this.#shrink(sequence, sighting, key, false, source, seen);
       source.avoid?.(sequence);
+      // Where the plainest case shows it, there is no other trigger to find.
+      if (source.explains?.(sequence) === false) this.#reshrinks.set(finding, RESHRINKS);
     }
     await this.#addIfOtherCause(sighting, key, sequence, seen);
     this.#keepUnknownCreates(finding, ...seen);
@@ -150,8 +155,12 @@ export class Investigator {
       best.result = { ...sighting, message, unconfirmed: true };
     } else {
       flaky = { failed: 1, runs: 2 };
-      for (; flaky.runs <= RERUNS && !this.#runner.exhausted; flaky.runs++)
-        if (await rerun(start, CONFIRM)) flaky.failed++;
+      while (flaky.runs <= RERUNS && !this.#runner.exhausted) {
+        const shows = await rerun(start, CONFIRM);
+        // A run that was stopped says nothing against the fault.
+        if (!shows && seen.at(-1)!.stopped) break;
+        flaky = { failed: flaky.failed + (shows ? 1 : 0), runs: flaky.runs + 1 };
+      }
       if (flaky.failed === 1 && !fresh && !conclusive && (await rerun(start, { alone: true }))) {
         // Core never reuses a process, so this is no fault: an honest cache, most likely.
         this.needsFresh = true;
@@ -220,10 +229,13 @@ export class Investigator {
       for (const candidate of source.shrink?.(current, sighting) ?? []) if (!slips(candidate)) yield candidate;
     };
     let fresh: boolean | undefined;
+    const turn = this.#turn;
+    const until = sighting.severity === "warning" ? turn.usedMs + WARNING_SHARE * turn.shareMs : Infinity;
     const attempt = async (candidate: Case): Promise<ShrinkAttempt> => {
-      if (this.#runner.exhausted || this.#overtime()) return "stop";
+      if (this.#runner.exhausted || turn.isLate || turn.usedMs > until) return "stop";
       fresh ??= this.needsFresh || (needsFresh && (await needsFresh()));
-      const run = await this.#runner.run(candidate, { fresh, impatient: sighting.slow || isCostly(candidate) });
+      const impatient = sighting.slow || isCostly(candidate);
+      const run = await this.#runner.run(candidate, { fresh, impatient, optional: true });
       seen.push(run);
       const shows = run.sightings.some((other) => keysOf(other).includes(key));
       return { shows, hung: run.slowStep !== undefined || run.sightings.some(({ slow }) => slow) };

@@ -1,13 +1,18 @@
 import type { Case } from "../config/Case.ts";
 import { RULES } from "../rules/RULES.ts";
+import { Pool } from "../runtime/Pool.ts";
+import type { Turn } from "../schedule/Turn.ts";
 import { keysOf } from "./fingerprints.ts";
 import type { WatchedTestbed } from "./runCase.ts";
 import { Runner } from "./Runner.ts";
 import { notRun, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
 import type { Testbed } from "./Testbed.ts";
 
-/** Makes every run of one loop, and loses no crash: many runs are made for one purpose, and then thrown away. */
+/** Makes every run of one loop, each in its turn, and loses no crash: many runs are made for one purpose, and then thrown away. */
 export class LoopRunner extends Runner {
+  readonly #turn: Turn;
+  /** Under a budget no run waits for a worker within a turn, or it would go on long after that. */
+  readonly #places?: Pool<{ close(): Promise<void> }>;
   readonly #onError: (error: unknown) => void;
   /** By key, the first run that showed it, with no other sighting. */
   readonly #conclusive = new Map<string, { run: RunResult; shared: boolean }>();
@@ -15,15 +20,37 @@ export class LoopRunner extends Runner {
   #sharingMisled = false;
 
   /** @param onError Takes what a run throws. Unless it throws too, the case counts as not run. */
-  constructor(testbed: Testbed, onError: (error: unknown) => void) {
+  constructor(testbed: Testbed, turn: Turn, onError: (error: unknown) => void) {
     const watched: WatchedTestbed = { ...testbed };
     super(watched);
     watched.onRun = (run, shared) => this.#watch(run, shared);
     this.#onError = onError;
+    this.#turn = turn;
+    if (turn.isTimed && !testbed.shares)
+      this.#places = new Pool(testbed.workers.size, () => ({ close: async () => {} }));
   }
 
   override run(sequence: Case, mode: RunMode): Promise<RunResult> {
-    return super.run(sequence, mode).catch((error: unknown) => (this.#onError(error), notRun(sequence)));
+    const job = (): Promise<RunResult> => this.#inTurn(sequence, mode);
+    return (this.#places?.use(job) ?? job()).catch((error: unknown) => (this.#onError(error), notRun(sequence)));
+  }
+
+  /** Settles once it is the loop's turn. No process is kept for it meanwhile. */
+  takeTurn(): Promise<void> {
+    return this.#turn.take(() => this.close());
+  }
+
+  /** A run that is ended for holding up other types is made again in a later turn. */
+  async #inTurn(sequence: Case, mode: RunMode): Promise<RunResult> {
+    let ended: RunResult | undefined;
+    for (;;) {
+      await this.takeTurn();
+      if (this.#turn.isSpent || (mode.optional && this.#turn.isLate)) return ended ?? notRun(sequence);
+      const { result, wasEnded } = await this.#turn.work((overseer) => super.run(sequence, { ...mode, overseer }));
+      if (!result.stopped) return result;
+      if (!ended || result.sightings.length > 0) ended = result;
+      if (!wasEnded || mode.optional) return ended;
+    }
   }
 
   /** The runs whose crash is not among the findings, which may grow meanwhile. In a shared process, any may be its cause. */

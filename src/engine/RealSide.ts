@@ -2,10 +2,13 @@ import type { Case } from "../config/Case.ts";
 import { UNIQUE, uniquePrefix } from "../config/unique.ts";
 import type { Maker } from "../driver/Keeper.ts";
 import { noCounts, type Counts } from "../driver/Walker.ts";
-import { intercept, type CallSubject, type Handler, type Interceptor } from "../provider/Call.ts";
+import { intercept, type Call, type CallSubject, type Handler, type Interceptor } from "../provider/Call.ts";
+import { ProviderFailure } from "../provider/ProviderFailure.ts";
 import { errorsIn, type Diagnostic } from "../provider/Reply.ts";
+import type { Patience } from "../provider/Supervisor.ts";
 import { Cleanup } from "../runtime/Cleanup.ts";
 import type { ProviderSetup } from "../runtime/Harness.ts";
+import { Stopped, type Overseer } from "../runtime/Limits.ts";
 import { provisionerHandler, type OwnProvisioner, type ProvisionerSource } from "../runtime/provisionerHandler.ts";
 import { Secrets } from "../runtime/Secrets.ts";
 import type { Worker } from "../runtime/Worker.ts";
@@ -25,6 +28,7 @@ export class RealSide {
   readonly counts = new Map<string, Counts>();
   /** Give up on a call that is far slower than its like. */
   impatient = false;
+  overseer?: Overseer;
   readonly #testbed: Testbed;
   readonly #worker: Worker;
   readonly #interceptors: Interceptor[];
@@ -77,17 +81,20 @@ export class RealSide {
     const key = `${role} ${name} ${purpose}`;
     return cached(this.#makers, key, () => {
       const setup = this.#testbed.providers.get(name)?.[role] as ProviderSetup;
-      const process = this.#worker.process(key, setup);
+      const process = this.#worker.process(key, setup, purpose !== "");
       // What may be in a backend is worth any wait.
       const send: Handler = (call) =>
-        process.call(call, this.impatient && !(this.#releasing && setup.backend), this.#isWritten(call.address));
+        process.call(call, {
+          impatient: this.impatient && !(this.#releasing && setup.backend),
+          written: this.#isWritten(call.address),
+          budget: this.#budgetOf(call),
+        });
       const isRelease = role === "real" && candidateOf(this.#testbed.providers.get(name)) !== undefined;
       const { prefix } = this;
       const maker = { setup, prefix, isRelease, schema: setup.schema, renew: () => process.renew(), handler: send };
       const limits = this.#testbed.harness.limits.interceptor(() => this.#releasing);
-      return Object.assign(maker, {
-        handler: intercept(send, [limits, this.cleanup.interceptor(maker), this.#counter(role), ...this.#interceptors]),
-      });
+      const own = [this.#timekeeper, limits, this.cleanup.interceptor(maker), this.#counter(role)];
+      return Object.assign(maker, { handler: intercept(send, [...own, ...this.#interceptors]) });
     });
   }
 
@@ -98,6 +105,24 @@ export class RealSide {
       .release()
       .finally(() => Promise.allSettled(this.#provisioners.map(async (own) => own.close?.())));
   }
+
+  /** What gets rid of objects is never ended for a budget, though other types may work while it waits. */
+  #budgetOf(call: Call): Patience["budget"] {
+    const { limits } = this.#testbed.harness;
+    const mayEnd = !this.#releasing && call.change !== "delete";
+    const isOut = (waitedMs: number): boolean => (this.overseer?.(call, waitedMs) || limits.isOvertime) && mayEnd;
+    return limits.budget && { isOut, graceMs: limits.budget.graceMs };
+  }
+
+  /** A call that is ended for the budget stops the walk, and is no fault. */
+  readonly #timekeeper: Interceptor = async (call, next) => {
+    if (!this.#releasing && this.overseer?.(call, 0)) throw new Stopped("time");
+    try {
+      return await next(call);
+    } catch (error) {
+      throw error instanceof ProviderFailure && error.outOfTime ? new Stopped("time") : error;
+    }
+  };
 
   /** What a twin reads is no work done, and what a candidate applies after a handover is. */
   #counter(role: "real" | "shadow"): Interceptor {

@@ -49,7 +49,7 @@ export interface Finding {
   occurrences: number;
   /** Set if it did not show on every rerun. */
   flaky?: { failed: number; runs: number };
-  /** A limit or a leak left no room for a rerun. */
+  /** A limit, the time budget or a leak left no room for a rerun. */
   unconfirmed?: boolean;
   /** Configs whose create never answered, so that an object may be left. Only with a backend. */
   unknownCreates?: string[];
@@ -72,6 +72,8 @@ export interface ResourceReport extends Counts {
   staleCases: string[];
   /** What was asked of this type and has not been checked. It makes the report incomplete. */
   missing: string[];
+  /** The time budget ran out before any sequence of its own had ended. */
+  notReached?: true;
   /** The user's template for import IDs, or true for a function. */
   importId?: string | true;
   coverage?: Coverage;

@@ -1,6 +1,7 @@
 import type { Case } from "../config/Case.ts";
 import type { InstanceResult } from "../driver/Journal.ts";
 import type { Counts } from "../driver/Walker.ts";
+import type { Overseer } from "../runtime/Limits.ts";
 import type { Finding } from "./Report.ts";
 
 /** A finding as one run shows it, before it is confirmed and shrunk. */
@@ -24,6 +25,9 @@ export interface RunMode {
   impatient?: boolean;
   /** Wait until no other sequence runs. */
   alone?: boolean;
+  /** The check can do without it, so it is not made once time is short, nor again if it is ended for holding up others. */
+  optional?: boolean;
+  overseer?: Overseer;
 }
 
 /** What one run of a case showed. It holds no secret. */

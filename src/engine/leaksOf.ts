@@ -30,7 +30,7 @@ function warningsOf(creates: Leak[]): Finding[] {
 
 /** For each type, less what a release has left. */
 export function leakFindings(leaks: Leak[], { failedCreates }: Harness): Finding[] {
-  const isOwn = ({ ofRelease }: Leak): boolean => !ofRelease;
+  const isOwn = ({ ofRelease, outOfTime }: Leak): boolean => !ofRelease && !outOfTime;
   return [...findingsOf(leaks.filter(isOwn)), ...warningsOf(failedCreates.filter(isOwn))];
 }
 
@@ -53,7 +53,8 @@ export function leaksOf(harness: Harness, parts: Part[]): Leak[] {
   }
   for (const { notes } of parts.flatMap((part) => part.resources))
     for (const note of notes) strike((object) => note.endsWith(object));
-  const orphans = [...unlisted.values()].filter(({ resource, object, ofRelease }) => {
+  const orphans = [...unlisted.values()].filter(({ resource, object, ofRelease, outOfTime }) => {
+    if (outOfTime) return true;
     const cause = (ofRelease ? ofReleases : own).find(
       (one) =>
         one.resource === resource &&
@@ -69,7 +70,7 @@ export function leaksOf(harness: Harness, parts: Part[]): Leak[] {
   parts
     .at(-1)
     ?.releaseFindings.push(
-      ...findingsOf(leaks.filter(({ ofRelease }) => ofRelease)),
+      ...findingsOf(leaks.filter(({ ofRelease, outOfTime }) => ofRelease && !outOfTime)),
       ...warningsOf(harness.failedCreates.filter(({ ofRelease }) => ofRelease)),
     );
   return leaks;

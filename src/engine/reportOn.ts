@@ -57,6 +57,9 @@ function buildReport(
       missing.map((reason) => `${type}${release ? ` (from ${release})` : ""}: ${reason}`),
     ),
     ...parts.flatMap((part) => part.incomplete ?? []),
+    ...leaks.flatMap(({ resource, object, reason, outOfTime }) =>
+      outOfTime ? `${resource}: An object may be left, since ${reason}. Run tfshadow sweep: ${object}` : [],
+    ),
     ...inventory.incomplete,
   ];
   return {

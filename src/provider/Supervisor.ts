@@ -20,6 +20,16 @@ export interface SupervisorOptions extends Omit<StartOptions, "schema"> {
   deadlines: Deadlines;
 }
 
+/** How long to wait for one call. */
+export interface Patience {
+  /** Give up once it is far slower than its like. */
+  impatient?: boolean;
+  /** The user wrote its values, so it may wait for longer. */
+  written?: boolean;
+  /** Under a time budget: when to end it, and how long a change then gets to say what it made. */
+  budget?: { isOut(waitedMs: number): boolean; graceMs: number };
+}
+
 /** Keeps one instance of a provider going: starts it when needed, bounds each call, and replaces it when it fails. */
 export class Supervisor {
   readonly #options: SupervisorOptions;
@@ -49,11 +59,8 @@ export class Supervisor {
     }));
   }
 
-  /**
-   * Makes a call. Rejects with a `ProviderFailure` if the provider dies, hangs or overloads the machine. An `impatient`
-   * call is given up once it is far slower than its like. One whose values the user has `written` may wait for longer.
-   */
-  async call(call: Call, impatient = false, written = false): Promise<Reply> {
+  /** Makes a call. Rejects with a `ProviderFailure` if the provider dies, hangs or overloads the machine. */
+  async call(call: Call, { impatient = false, written = false, budget }: Patience = {}): Promise<Reply> {
     const instance = this.start();
     const provider = await instance;
     const { deadlines } = this.#options;
@@ -63,7 +70,8 @@ export class Supervisor {
     const running = invoke(provider, call);
     this.calls++;
     try {
-      const reply = await watchCall(running, { deadlines, kind, impatient, usage: provider.usage, pause, stopwatch });
+      const watch = { deadlines, kind, impatient, usage: provider.usage, pause, stopwatch, isOutOfTime: budget?.isOut };
+      const reply = await watchCall(running, watch);
       if (!impatient && errorsIn(reply.diagnostics).length === 0) deadlines.note(kind, stopwatch.read());
       return reply;
     } catch (error) {
@@ -71,7 +79,8 @@ export class Supervisor {
       error.call = call;
       if (error.kind === "timeout" && call.change && deadlines.backend) {
         void provider.stop().catch(() => {});
-        const grace = new Deadlines(true, Math.min(STOP_GRACE_MS, deadlines.timeout(kind)));
+        const graceMs = budget && error.outOfTime ? budget.graceMs : STOP_GRACE_MS;
+        const grace = new Deadlines(true, Math.min(graceMs, deadlines.timeout(kind)));
         error.partial = await watchCall(running, { deadlines: grace, kind, impatient: false }).catch(() => undefined);
       }
       // Another call may have failed with it, and had it replaced already.

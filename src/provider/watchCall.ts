@@ -16,12 +16,14 @@ export interface Watch {
   usage?: Provider["usage"];
   /** How much longer than usual the call may take, as long as the provider is waiting and not computing. */
   pause?(): number;
+  /** Says, by the time that the call has taken, that there is no more to wait. */
+  isOutOfTime?(waitedMs: number): boolean;
   stopwatch?: Stopwatch;
 }
 
 /** Settles as the call does, or rejects once it has taken too much time or memory. The call itself is not ended. */
 export function watchCall<T>(call: Promise<T>, watch: Watch): Promise<T> {
-  const { deadlines, kind, impatient, usage, pause, stopwatch = new Stopwatch() } = watch;
+  const { deadlines, kind, impatient, usage, pause, isOutOfTime, stopwatch = new Stopwatch() } = watch;
   return new Promise((resolve, reject) => {
     let busy = false;
     let first: { memory: number; cpu: number } | undefined;
@@ -32,6 +34,8 @@ export function watchCall<T>(call: Promise<T>, watch: Watch): Promise<T> {
       const timeout = usual + (elapsed < usual || busy ? 0 : (pause?.() ?? 0));
       if (elapsed >= timeout)
         return giveUp(new ProviderFailure("timeout", `no reply in ${Math.round(timeout) / 1000} s`));
+      if (isOutOfTime?.(elapsed))
+        return giveUp(Object.assign(new ProviderFailure("timeout", "the time budget ran out"), { outOfTime: true }));
       const now = await usage?.().catch(() => undefined);
       first ??= now;
       const mib = impatient ? IMPATIENT_GROWTH_MIB : MAX_GROWTH_MIB;

@@ -24,6 +24,8 @@ function coverageGaps({ coverage }: ResourceReport): string[] {
 /** What was run for one type, what was turned down, and what was never tried. */
 export function formatResource(report: ResourceReport): string {
   const { type, accepted, rejected, sequences, applies, creates, refused, rereads, release } = report;
+  const title = `${type}${release ? ` (from ${release})` : ""}`;
+  if (report.notReached) return printable(`${title}: not reached`);
   const figures = [
     count(sequences, "sequence"),
     isDataSource(type) ? count(creates, "read") : count(applies, "apply", "applies"),
@@ -44,7 +46,5 @@ export function formatResource(report: ResourceReport): string {
     ...(gaps.length > 0 ? [`Never exercised: ${atMost(gaps, SHOWN_GAPS).join(", ")}`] : []),
     ...report.notes,
   ];
-  return printable(
-    [`${type}${release ? ` (from ${release})` : ""}: ${figures.join(", ")}`, ...indent(lines)].join("\n"),
-  );
+  return printable([`${title}: ${figures.join(", ")}`, ...indent(lines)].join("\n"));
 }

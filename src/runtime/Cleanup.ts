@@ -52,6 +52,7 @@ export class Cleanup {
           object.record();
         } else if (error.partial) error.partial = object.take(maker, call, error.partial, doubt);
         else if (doubt && error.kind !== "timeout") doubt.outcome = "lost";
+        if (doubt && error instanceof ProviderFailure) doubt.outOfTime = error.outOfTime;
         throw error;
       }
       return object.take(maker, call, reply, doubt);
@@ -100,8 +101,9 @@ export class Cleanup {
       remains.live.delete(object);
       if (resisting.has(object)) remains.list(object, leaks, object.describe(), messageOf(resisting.get(object)));
       else
-        for (const { shown, outcome, said = "" } of object.doubts)
-          if (outcome === "failed") remains.list(object, failedCreates, shown, said);
+        for (const { shown, outcome, said = "", outOfTime } of object.doubts)
+          if (outOfTime) remains.list(object, unknownCreates, shown, OUT_OF_TIME).outOfTime = true;
+          else if (outcome === "failed") remains.list(object, failedCreates, shown, said);
           else remains.list(object, unknownCreates, shown, IN_DOUBT);
     }
     await remains.bury(objects.filter((object) => !isLeft(object)));
@@ -109,12 +111,13 @@ export class Cleanup {
       if (resisting.has(object)) this.leaked ||= !remains.hasLiveParent(object);
       else
         cached(this.unknownCreates, object.call.address, (): string[] => []).push(
-          ...object.doubts.flatMap(({ shown, outcome }) => (outcome === "failed" ? [] : shown)),
+          ...object.doubts.flatMap(({ shown, outcome, outOfTime }) => (outcome === "failed" || outOfTime ? [] : shown)),
         );
     }
   }
 }
 
+const OUT_OF_TIME = "its apply was ended for the time budget, and the backend may finish it yet";
 const IN_DOUBT = "its apply did not say what it had made, and no such object could be shown to be ours or to be gone";
 
 function isLeft({ states, doubts }: Tracked): boolean {

@@ -22,6 +22,8 @@ export interface Doubt {
   shown: string;
   /** The errors that it ended with. */
   said?: string;
+  /** We ended the call, for the time budget. */
+  outOfTime?: boolean;
   lead?: Lead;
   /** Gives the lead by all that has been learnt of its type since. */
   relead?(): Lead | undefined;

@@ -31,6 +31,8 @@ export interface Leak {
   reason: string;
   /** In a gate, the release left it, so it does not count against the candidate. */
   ofRelease?: true;
+  /** We ended its apply, for the time budget. That is no finding, but leaves the check incomplete. */
+  outOfTime?: true;
 }
 
 /** Settings that say how requests travel, and not where to. */

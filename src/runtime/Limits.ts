@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Interceptor, WorldChange } from "../provider/Call.ts";
+import type { Call, Interceptor, WorldChange } from "../provider/Call.ts";
 import type { RunOptions } from "./RunOptions.ts";
 
 /** Thrown in place of a call once the run may make no more. */
@@ -7,8 +7,15 @@ export class Stopped extends Error {
   override name = "Stopped";
 }
 
+/** Is asked before each call of a run, and again and again while that has not answered. True ends the run. */
+export type Overseer = (call: Call, waitedMs: number) => boolean;
+
 /** The run's bounds on calls. Teardown is paced like all else, but never refused. */
 export class Limits {
+  /** While a time budget holds: when every call is ended, and how long a change then gets to say what it made. */
+  budget?: { end: number; graceMs: number };
+  /** Since when, by `performance.now`, time has been spent that no budget has accounted for. */
+  unbudgetedSince = performance.now();
   readonly #interruption = new AbortController();
   #stopped?: "interrupted" | "applies";
   readonly #intervalMs: number;
@@ -21,13 +28,17 @@ export class Limits {
   }
 
   /** Why no further sequence may run, once that is so. */
-  get stopped(): "interrupted" | "applies" | undefined {
-    return this.#stopped;
+  get stopped(): "interrupted" | "applies" | "time" | undefined {
+    return this.#stopped ?? (this.isOvertime ? "time" : undefined);
   }
 
   set stopped(reason: "interrupted" | "applies") {
     this.#stopped = reason;
     if (reason === "interrupted") this.#interruption.abort();
+  }
+
+  get isOvertime(): boolean {
+    return this.budget !== undefined && performance.now() >= this.budget.end;
   }
 
   /** How many applies are left. */
@@ -43,6 +54,7 @@ export class Limits {
   /** Throws `Stopped` unless the call may be made. A create also sets aside the apply that will delete it. */
   admit(change?: WorldChange): void {
     if (this.stopped === "interrupted") throw new Stopped(this.stopped);
+    if (this.isOvertime) throw new Stopped("time");
     const cost = change === "create" ? 2 : change === "update" ? 1 : 0;
     if (cost > this.#applies) throw new Stopped((this.stopped = "applies"));
     this.#applies -= cost;

@@ -18,6 +18,16 @@ export class Pool<W extends Closable> {
     this.#make = make;
   }
 
+  /** True if a job would start at once. */
+  get hasRoom(): boolean {
+    return !this.#alone && !this.isWanted && this.#busy < this.size;
+  }
+
+  /** True while a job waits for a worker. */
+  get isWanted(): boolean {
+    return this.#waiting.length > 0;
+  }
+
   /** Runs a job on a worker. A job that runs `alone` waits for all others to end, and holds up the rest. */
   async use<T>(job: (worker: W) => Promise<T>, alone = false): Promise<T> {
     const worker = await new Promise<W>((start) => (this.#waiting.push({ alone, start }), this.#dispatch()));

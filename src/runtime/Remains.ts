@@ -27,13 +27,14 @@ export class Remains {
   }
 
   /** Adds an object to the harness's leaks, unknown creates or failed creates. */
-  list(object: Tracked, list: Leak[], shown: string, reason: string): void {
+  list(object: Tracked, list: Leak[], shown: string, reason: string): Leak {
     const { call, maker, before, secrets } = object;
     // After a handover, the release has tried as well.
     const ofRelease = (before?.maker ?? maker).isRelease || undefined;
     const leak = { resource: call.type, object: shown, reason: secrets.scrub(reason), ...(ofRelease && { ofRelease }) };
     list.push(leak);
     cached(this.#listed, object, (): Leak[] => []).push(leak);
+    return leak;
   }
 
   /** True if it lives in an object of ours that is still to be destroyed. */

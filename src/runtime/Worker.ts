@@ -12,6 +12,7 @@ export class Worker {
   readonly scratch = new Scratch();
   readonly #log?: (line: string) => void;
   readonly #processes = new Map<string, Supervisor>();
+  readonly #aside = new Set<string>();
   readonly #lines: string[] = [];
   #secrets: Secrets;
 
@@ -20,8 +21,10 @@ export class Worker {
     this.#secrets = secrets;
   }
 
-  /** The process that goes by a key. */
-  process(key: string, { manager, source, config, env, deadlines, unconfigured }: ProviderSetup): Supervisor {
+  /** The process that goes by a key. One that is `aside` stands for none of core's, so no command needs it fresh. */
+  process(key: string, setup: ProviderSetup, aside = false): Supervisor {
+    const { manager, source, config, env, deadlines, unconfigured } = setup;
+    if (aside) this.#aside.add(key);
     return cached(this.#processes, key, () => {
       // A secret is known only once the reply that holds it is here, so the log waits for the sequence to end.
       const log = this.#log && ((line: string) => this.#lines.length < MAX_LOG_LINES && this.#lines.push(line));
@@ -46,7 +49,7 @@ export class Worker {
 
   /** The next calls go to fresh processes. */
   renew(): Promise<void> {
-    return this.#each((process) => process.renew());
+    return this.#each(async (process, key) => (this.#aside.has(key) ? undefined : process.renew()));
   }
 
   /** Ends the processes. A later call starts one again. */
@@ -63,8 +66,8 @@ export class Worker {
     for (const line of this.#lines.splice(0)) this.#log?.(this.#secrets.scrub(line));
   }
 
-  async #each(act: (process: Supervisor) => Promise<void>): Promise<void> {
-    for (const result of await Promise.allSettled([...this.#processes.values()].map(act)))
+  async #each(act: (process: Supervisor, key: string) => Promise<void>): Promise<void> {
+    for (const result of await Promise.allSettled([...this.#processes].map(([key, process]) => act(process, key))))
       if (result.status === "rejected") throw result.reason;
   }
 }

@@ -4,6 +4,7 @@ import { checkShape } from "../../files/checkShape.ts";
 import { Harness } from "../../runtime/Harness.ts";
 import { UsageError } from "../../values/UsageError.ts";
 import { CaseLoop } from "../CaseLoop.ts";
+import { inTurns } from "../inTurns.ts";
 import { neverCreated } from "../neverCreated.ts";
 import { casesOf, randomSeed } from "../prepare.ts";
 import type { Finding, Part, Report } from "../Report.ts";
@@ -48,7 +49,7 @@ function ownCases(all: NamedCase[], { cases, name }: Settled): NamedCase[] {
 }
 
 async function check(harness: Harness, options: Settled, cases: NamedCase[]): Promise<Part> {
-  const { name, timeBudget = Infinity } = options;
+  const { name, timeBudget } = options;
   // These load fast-check, which is slow, and most users of the package do not need them.
   const [{ dynamicDriver }, { inputsSource }] = await Promise.all([
     import("./dynamicDriver.ts"),
@@ -57,14 +58,13 @@ async function check(harness: Harness, options: Settled, cases: NamedCase[]): Pr
   const sides = await dynamicSides(harness, options.provider, options.config);
   const testbed = testbedOf(harness, dynamicDriver(harness, options), new Map([[UNDER_TEST, sides]]), {});
   const tally = new Tally([name]);
-  const loop = new CaseLoop(testbed, tally, name, performance.now() + timeBudget * 1000);
-  try {
+  const sightings = await inTurns(testbed, [name], timeBudget, async (turn) => {
+    const loop = new CaseLoop(testbed, tally, name, turn);
     await loop.runCases(cases, options.cases ? (options.runs ?? 1) : 1);
     if (!options.cases) await loop.run(inputsSource(options), { runs: options.runs ?? DEFAULT_RUNS, window: () => 1 });
-  } finally {
-    await testbed.workers.close();
-  }
-  const { findings } = toFindings(testbed, loop.sightings);
+    return loop.sightings;
+  }).finally(() => testbed.workers.close());
+  const { findings } = toFindings(testbed, sightings.flat());
   // The doubtful form of a fault adds nothing to the certain one.
   const isCovered = ({ rule, severity, paths }: Finding): boolean =>
     severity === "warning" &&

@@ -14,6 +14,7 @@ import { UsageError } from "../../values/UsageError.ts";
 import { CaseLoop } from "../CaseLoop.ts";
 import { generatedSources, seedFor } from "../generatedSource.ts";
 import { casesOf, randomSeed } from "../prepare.ts";
+import { inTurns } from "../inTurns.ts";
 import type { Part, Report } from "../Report.ts";
 import { reportOn } from "../reportOn.ts";
 import { Tally } from "../Tally.ts";
@@ -76,25 +77,28 @@ async function runStack(
   options: StackOptions & { seed: number },
 ): Promise<Part> {
   const [{ providers, driver }, written] = [testbed, stack!.sequence];
-  const { runs = 0, timeBudget = Infinity, dryRun, seed } = options;
+  const { runs = 0, timeBudget, dryRun, seed } = options;
   const byType = new Map(
     graphsOf(written).flatMap((graph) => graph.filter(hasProvider).map((node) => [node.type, node] as const)),
   );
   const [first = ""] = byType.keys();
   const tally = new Tally([...byType.keys()]);
-  const loop = new CaseLoop(testbed, tally, first, performance.now() + timeBudget * 1000);
   const notChecked = dryRun ? ["Everything after the plan, expectations included: this was a dry run."] : [];
-  await (options.cases ? loop.runCases(cases, runs || 1) : runWritten(loop, testbed, stack!));
-  const fails = loop.errorsOfGiven().some(({ halts }) => halts);
-  if (runs > 0 && !options.cases) {
-    if (fails) tally.miss(first, "No sequence was generated, since the stack as written fails.");
-    else await loop.run(await generatedOver(testbed, written.configuration, seed), { runs });
-  }
+  const found = await inTurns(testbed, [first], timeBudget, async (turn) => {
+    const loop = new CaseLoop(testbed, tally, first, turn);
+    await (options.cases ? loop.runCases(cases, runs || 1) : runWritten(loop, testbed, stack!));
+    const fails = loop.errorsOfGiven().some(({ halts }) => halts);
+    if (runs > 0 && !options.cases) {
+      if (fails) tally.miss(first, "No sequence was generated, since the stack as written fails.");
+      else await loop.run(await generatedOver(testbed, written.configuration, seed), { runs });
+    }
+    return loop.sightings;
+  });
 
   const findings = [...byType].flatMap(([type, node]) =>
     schemaFindings(type, outlineOf(blockOf(node, driver)), driver.providerOf(type, node.declared).candidate),
   );
-  const part = terraformPart(testbed, { tally, sightings: loop.sightings, findings, declared: [...providers.keys()] });
+  const part = terraformPart(testbed, { tally, sightings: found.flat(), findings, declared: [...providers.keys()] });
   return {
     ...part,
     findings: withStackCases(part.findings),

@@ -1,0 +1,139 @@
+import type { Call } from "../provider/Call.ts";
+import type { Overseer } from "../runtime/Limits.ts";
+import type { Rota } from "./Rota.ts";
+
+/** A call that has not answered after this long is waiting, and another type may work meanwhile. */
+const WAITING_MS = 1000;
+
+/** One type's place in a rota. It does its work through `take` and `work`, and so stands still between its turns. */
+export class Turn {
+  /** It is still in the first round. */
+  isFirst = true;
+  /** It only waits for a call, and has let another type have its place. */
+  isAside = false;
+  /** It has seen an error that it has not looked into yet, and so goes first. */
+  hasFault = false;
+  /** How much time it gets, beside a type that has 1. */
+  weight = 1;
+  readonly #rota: Rota;
+  readonly #asking: (() => void)[] = [];
+  #isGranted = false;
+  #running = 0;
+  #used = 0;
+  #since?: number;
+  /** The time that it will have used when its turn is over. */
+  #allowed?: number;
+  #quickest?: number;
+
+  constructor(rota: Rota) {
+    this.#rota = rota;
+  }
+
+  get isAsking(): boolean {
+    return this.#asking.length > 0;
+  }
+
+  get isWorking(): boolean {
+    return (this.#isGranted || this.#running > 0) && !this.isAside;
+  }
+
+  get usedMs(): number {
+    return this.#used + (this.#since === undefined ? 0 : performance.now() - this.#since);
+  }
+
+  /** About how much more time it will get. */
+  get shareMs(): number {
+    return this.#rota.options.budget.left / this.turnsLeft;
+  }
+
+  get turnsLeft(): number {
+    return this.#rota.turnsLeft(this);
+  }
+
+  get isTimed(): boolean {
+    return this.#rota.options.budget.isLimited;
+  }
+
+  /** True once no new work is to start: its time is over, or too short for the quickest of its runs so far. */
+  get isLate(): boolean {
+    const { budget, rounds } = this.#rota.options;
+    if (budget.left === 0 || performance.now() + (this.#quickest ?? 0) > budget.end) return true;
+    return !rounds && this.#quickest !== undefined && this.#isOver;
+  }
+
+  /** True once no call may be made. */
+  get isSpent(): boolean {
+    return performance.now() >= this.#rota.options.budget.end;
+  }
+
+  get #isOver(): boolean {
+    return this.usedMs >= (this.#allowed ?? Infinity);
+  }
+
+  /** Settles once it is this type's turn, which is at once while that lasts. */
+  async take(onPause?: () => Promise<void>): Promise<void> {
+    const { budget, rounds } = this.#rota.options;
+    const isOver = rounds && this.#isOver && budget.left > 0;
+    if (this.#isGranted && !isOver) return;
+    if (isOver) this.isFirst = false;
+    if (this.#running === 0) await onPause?.();
+    await new Promise<void>((resume) => {
+      this.#asking.push(resume);
+      this.#set(false);
+    });
+  }
+
+  /** Lets the other types have their first turns. */
+  async endFirst(): Promise<void> {
+    if (!this.isFirst || !this.#rota.options.rounds) return;
+    this.#allowed = 0;
+    [this.isFirst, this.#isGranted] = [false, false];
+    await this.take();
+  }
+
+  /** For the rota. A first turn that was put aside goes on for as long as it had. */
+  grant(ms: number): void {
+    if (!this.isFirst || this.#allowed === undefined) this.#allowed = this.usedMs + ms;
+    this.#isGranted = true;
+    this.#since ??= performance.now();
+    for (const resume of this.#asking.splice(0)) resume();
+  }
+
+  /** Makes one run, within a turn that has been taken. With a budget, its overseer ends it if it holds up others. */
+  async work<T>(run: (overseer?: Overseer) => Promise<T>): Promise<{ result: T; wasEnded: boolean }> {
+    let [began, wasEnded]: [number | undefined, boolean] = [undefined, false];
+    const deleting = new Map<Call, number>();
+    const overseer: Overseer = (call, waitedMs) => {
+      began ??= performance.now();
+      if (waitedMs >= WAITING_MS && !this.isAside && this.#rota.canOverlap(this)) {
+        this.isAside = true;
+        this.#set(false);
+      }
+      // A delete would have to be waited for anyway.
+      if (call.change === "delete") return (deleting.set(call, waitedMs), false);
+      const ms = [...deleting.values()].reduce((rest, one) => rest - one, performance.now() - began);
+      return (wasEnded ||= this.#rota.ends(this, ms));
+    };
+    this.#running++;
+    try {
+      const result = await run(this.isTimed ? overseer : undefined);
+      if (!wasEnded)
+        this.#quickest = Math.min(this.#quickest ?? Infinity, performance.now() - (began ?? performance.now()));
+      return { result, wasEnded };
+    } finally {
+      if (--this.#running === 0) this.isAside = false;
+      if (!this.#isGranted) this.#set(false);
+    }
+  }
+
+  /** Call this once the type has ended. */
+  leave(): void {
+    this.#rota.leave(this);
+  }
+
+  #set(isGranted: boolean): void {
+    this.#isGranted = isGranted;
+    if (this.#running === 0) [this.#used, this.#since] = [this.usedMs, undefined];
+    this.#rota.dispatch();
+  }
+}
