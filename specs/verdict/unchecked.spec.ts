@@ -40,7 +40,7 @@ describe("a backend that dies", () => {
     );
     const report = await checked({ provider, resources: ["*"], disposable: true, ledger: project(context) });
     expect(errorsOf(report)).toEqual(["inconsistent-result size"]);
-    expect(report.incomplete.at(-1)).toMatch(/^b: Ended after 0.*no route/);
+    expect(report.incomplete.at(-1)).toMatch(/^b: Ended after 1 .*no route/);
   });
 });
 
