@@ -13,10 +13,13 @@ export function referencesIn(input: Input): string[] {
   return leavesOf(input).flatMap((leaf) => partsOf(leaf).flatMap((part) => referenceOf(part) ?? []));
 }
 
-/** The input with each reference replaced. Null takes the place of the whole text that one is part of. */
-export function mapReferences<T extends Input>(input: T, replace: (address: string) => Input): T {
+/** The input with each reference replaced. What takes the place of one that `isPart` of a text must be text too. */
+export function mapReferences<T extends Input>(input: T, replace: (address: string, isPart: boolean) => Input): T {
   return mapLeaves(input, (leaf) => {
-    const parts = partsOf(leaf).map((part) => (referenceOf(part) === undefined ? part : replace(referenceOf(part)!)));
-    return parts.length === 1 ? parts[0]! : parts.includes(null) ? null : joinParts(parts);
+    const isText = partsOf(leaf).length > 1;
+    const parts = partsOf(leaf).map((part) =>
+      referenceOf(part) === undefined ? part : replace(referenceOf(part)!, isText),
+    );
+    return isText ? joinParts(parts) : parts[0]!;
   }) as T;
 }

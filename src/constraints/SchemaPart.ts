@@ -20,8 +20,8 @@ export interface TypeContext {
   validateOnly: boolean;
   /** A large size has proved slow or fatal, so sizes stay small. */
   frugal: boolean;
-  /** The references to generated parents, as JSON. */
-  references?: Set<string>;
+  /** The references to generated parents, as JSON, each with the parts that take it. */
+  references?: Map<string, Set<SchemaPart>>;
   /** Values that the docs, or the examples of other types, give for a primitive part. Likeliest first. */
   documented?(part: SchemaPart): Input[];
 }

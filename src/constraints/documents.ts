@@ -31,6 +31,8 @@ function print(input: Input, space = ""): string {
   return `{${space}${fields.join(`,${space}`)}${space}}`;
 }
 
+export { print as printDocument };
+
 /** The document with the placeholder in front of every name and ID. */
 export function withUniqueNames(document: Input): string {
   const rename = (leaf: Input, key: unknown): Input => {

@@ -1,15 +1,22 @@
 import { resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
 import { UNIQUE } from "../config/unique.ts";
-import { leavesOf } from "../values/Input.ts";
+import { leavesOf, type InputObject } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
 import { isNumber } from "../values/Value.ts";
 import { parseDocument, withUniqueNames } from "./documents.ts";
-import { filledIn, known } from "./places.ts";
+import { ownName } from "./ownership/ownName.ts";
+import { filledIn, getAt, known, type ConfigPlace } from "./places.ts";
 import { roleOf } from "./roleOf.ts";
 import { isIdentifying } from "./safety.ts";
 import { SchemaPart } from "./SchemaPart.ts";
 
 const roots = new WeakMap<Block, SchemaPart>();
+
+/** True if a config has no placeholder at all, or has a name for its object that lacks it. */
+export function lacksOwnName(type: string, block: Block, config: InputObject): boolean {
+  const path = ownName(type, block);
+  return !JSON.stringify((path && getAt(config, path as ConfigPlace)) ?? config).includes(UNIQUE);
+}
 
 /**
  * True if the case could collide with another that runs at once: a config has no placeholder at all, or a name or ID

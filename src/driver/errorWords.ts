@@ -1,6 +1,8 @@
 // No protocol has codes for these, so they are told by the words that HTTP clients, SDKs and databases use.
 
 const ABSENT = /not ?found|(does|did) ?n[o']t exist|non-?existent|no such (?!host)|no longer exists|no rows|\b404\b/i;
+const LACKING =
+  /\b(unknown|invalid|unrecogni[sz]ed)( \w+){0,2} (id|ids|accessor|reference)\b|\bunknown \w+|(not|n't|unable to|failed to) (find|fetch|locate|resolve|look ?up)|\b(no|not|must be)\b.{0,40}\b(configured|found|available|enabled|initiali[sz]ed|set up)\b/i;
 const TAKEN = /already|duplicate|conflict(?!s|ing)|is taken|in use|\bunique\b|\bexists\b|\b409\b/i;
 const UNSENT = /\bdial\b|connection refused|ECONNREFUSED|no such host/i;
 const CUT_OFF = new RegExp(
@@ -25,6 +27,9 @@ function statusOf(text: string): number {
 
 /** What was asked for is not there. */
 export const saysAbsent = (text: string): boolean => ABSENT.test(text);
+
+/** Something that the request relies on is not there, or is not what it should be. */
+export const saysLacking = (text: string): boolean => saysAbsent(text) || LACKING.test(text);
 
 /** Another object has the name. */
 export const saysTaken = (text: string): boolean => TAKEN.test(text);

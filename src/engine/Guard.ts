@@ -86,6 +86,7 @@ export class Guard {
   /** True if the user's own configuration names the object, and no generated step has changed what may identify it. */
   async #isWritten({ change, written }: Admission, sequence: Case, claim: Claim): Promise<boolean> {
     const { address, altered, overlay = {} } = change.node;
+    if (change.node.declared.generated) return false;
     const isGenerated = this.watches(sequence);
     if (sequence.focus !== undefined) return !isGenerated || address !== sequence.focus;
     const identity = await possibleIdentity(claim);

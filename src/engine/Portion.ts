@@ -5,12 +5,14 @@ import type { NamedCase } from "../config/readCases.ts";
 import type { Division, Share } from "./divideCheck.ts";
 import type { Prepared } from "./prepare.ts";
 import { namesTypes } from "./selectTypes.ts";
-import { typeOfCase } from "./typesToCheck.ts";
+import { parentTypes, typeOfCase } from "./typesToCheck.ts";
 
 /** What one real side is to check at a time. */
 export interface Portion extends Prepared {
   /** How many types the whole check has. */
   among?: number;
+  /** The types that may be made as parents. */
+  allowed?: string[];
   /** The user has not said which types. */
   unnamed?: boolean;
 }
@@ -33,6 +35,7 @@ export function portionOf(prepared: Prepared, { shares }: Division, share: Share
     ...prepared,
     ...(share.isNew && { candidate: undefined, wholeProvider: false }),
     unnamed: !namesTypes(options.resources),
+    allowed: parentTypes(options, [...new Set(shares.flatMap(({ has }) => has))], all),
     among: new Set(all).size,
     cases: share.cases.filter(({ sequence }) => types.includes(typeOfCase(sequence, selected) as string)),
     options: {

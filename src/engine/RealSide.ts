@@ -31,6 +31,7 @@ export class RealSide {
   overseer?: Overseer;
   readonly #testbed: Testbed;
   readonly #worker: Worker;
+  readonly #case?: Case;
   readonly #interceptors: Interceptor[];
   readonly #isWritten: (address: string) => boolean;
   readonly #makers = new Map<string, Maker & { setup: ProviderSetup }>();
@@ -44,6 +45,7 @@ export class RealSide {
     this.cleanup = new Cleanup(harness, driver, secrets);
     this.#testbed = testbed;
     this.#worker = worker;
+    this.#case = sequence;
     this.#isWritten = (address) => sequence !== undefined && (driver.isWritten?.(sequence, address) ?? false);
     this.#interceptors = [secrets.intercept, ...(sequence ? driver.secure(sequence, this.prefix, secrets) : [])];
   }
@@ -127,7 +129,7 @@ export class RealSide {
   /** What a twin reads is no work done, and what a candidate applies after a handover is. */
   #counter(role: "real" | "shadow"): Interceptor {
     return async (call, next) => {
-      const counts = this.countsOf(call.type);
+      const counts = this.#case?.configuration[call.address]?.generated ? noCounts() : this.countsOf(call.type);
       const reply = await next(call);
       if (errorsIn(reply.diagnostics).length > 0) return reply;
       if (call.change) counts.applies++;

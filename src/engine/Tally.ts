@@ -52,9 +52,14 @@ export class Tally {
   }
 
   /** @param validated The source of the case has counted its configs as it validated them. */
-  add({ counts, results, stopped }: RunResult, loop: string, validated = false): void {
+  add({ sequence, counts, results, stopped }: RunResult, loop: string, validated = false): void {
     this.sequences += stopped ? 0 : 1;
-    for (const type of new Set([loop, ...counts.keys()])) {
+    // A generated parent is made for the loop's sake, and is no check of its own type.
+    const isParent = (node: string): boolean => sequence.configuration[node]?.generated === true;
+    const parents = Object.keys(sequence.configuration)
+      .filter(isParent)
+      .map((node) => nameOf(node).type);
+    for (const type of new Set([loop, ...[...counts.keys()].filter((one) => !parents.includes(one))])) {
       const [report, { applies, creates, rereads, masked, notes }] = [this.of(type), counts.get(type) ?? noCounts()];
       report.sequences += stopped ? 0 : 1;
       report.applies += applies;
@@ -64,9 +69,11 @@ export class Tally {
       for (const note of notes) this.note(type, note);
     }
     for (const { node, stage, errors } of results) {
-      const report = this.of(this.typeOf(node, loop));
+      const report = this.of(isParent(node) ? loop : this.typeOf(node, loop));
       if (!validated) report[stage === "validate" ? "rejected" : "accepted"]++;
-      if (stage && stage !== "validate" && !stopped) this.#refuse(report, formatDiagnostics(errors.slice(0, 1)));
+      const whose = isParent(node) ? `Its parent, a ${nameOf(node).type}: ` : "";
+      if (stage && stage !== "validate" && !stopped)
+        this.#refuse(report, whose + formatDiagnostics(errors.slice(0, 1)));
     }
   }
 

@@ -18,7 +18,7 @@ import type { TerraformOptions } from "./terraformDriver.ts";
 import { schemaFindings, terraformPart } from "./terraformPart.ts";
 import { terraformTestbed } from "./terraformTestbed.ts";
 import { UNDER_TEST } from "./Testbed.ts";
-import { typeOfCase, typesToCheck } from "./typesToCheck.ts";
+import { parentTypes, typeOfCase, typesToCheck } from "./typesToCheck.ts";
 
 /** Checks one provider that can be started, beside its twin. With `record`, it has none, and each state is passed on. */
 export async function checkLive(
@@ -28,13 +28,14 @@ export async function checkLive(
   record?: TerraformOptions["record"],
 ): Promise<Part> {
   const { options, providerConfig: config, wholeProvider, fixture: stack } = prepared;
-  const { validateOnly, env, seed } = options;
+  const { validateOnly, env } = options;
   const shadow = prepared.candidate ?? (record || validateOnly ? "none" : options.shadow);
   const tested: ProviderRequest = { source, shadow, config, env, unconfigured: validateOnly };
   const sides = await setUpSides(harness, tested);
   const { schema } = sides.real;
   const types = typesToCheck(prepared, source.name, typeNames(schema), takesConfig(schema));
   const selected = new Set(types);
+  const allowed = new Set(prepared.allowed ?? parentTypes(options, typeNames(schema), types));
   const given = prepared.cases.filter(({ sequence }) => typeOfCase(sequence, selected));
   const providers = new Map([[UNDER_TEST, sides]]);
   const users = given.map(({ sequence }) => ({ sequence, declared: sequence.providers ?? {} }));
@@ -61,7 +62,16 @@ export async function checkLive(
     if (sightings.some(({ halts }) => halts)) missAll("A fault keeps the fixture from being applied.");
     else {
       const own = await checkTypes(
-        { testbed, options, seed, parents: fixture, recording: record !== undefined, tally, cases },
+        {
+          testbed,
+          options,
+          manual: prepared.manual,
+          allowed,
+          parents: fixture,
+          recording: record !== undefined,
+          tally,
+          cases,
+        },
         types,
         prepared.among,
       );

@@ -1,48 +1,42 @@
+import type { Case } from "../config/Case.ts";
 import type { Configuration } from "../config/Configuration.ts";
+import type { GraphNode } from "../config/Graph.ts";
 import { linkGraph } from "../config/linkGraph.ts";
-import { nameOf } from "../config/NodeName.ts";
 import type { NamedCase } from "../config/readCases.ts";
+import { referencesIn } from "../config/references.ts";
 import { toCase } from "../config/storedCase.ts";
 import { referringTo } from "../config/withParents.ts";
 import { isArbitrary } from "../constraints/UserArbitrary.ts";
 import type { CaseSource } from "../generate/CaseSource.ts";
-import type { Hints } from "../generate/Generator.ts";
-import type { Diagnostic } from "../provider/Reply.ts";
-import { SAFETY } from "../terraform/admit.ts";
-import { leavesOf, markerOf, toInput, type InputObject } from "../values/Input.ts";
+import type { GeneratorOptions, Hints } from "../generate/Generator.ts";
+import type { Manual } from "../repository/Manual.ts";
+import type { Parents } from "../terraform/DeploymentSetting.ts";
+import { toInput, type InputObject } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";
-import { schemaOf } from "../values/Schema.ts";
 import { checkReference } from "./checkCase.ts";
-import { generatedSources, type Generation } from "./generatedSource.ts";
 import { defaultRuns } from "./generation.ts";
+import { generatorOptions, seedFor } from "./generatorOptions.ts";
 import { neverCreated } from "./neverCreated.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Finding } from "./Report.ts";
 import type { Tally } from "./Tally.ts";
+import type { TerraformTestbed } from "./terraformTestbed.ts";
 import { UNDER_TEST } from "./Testbed.ts";
-
-const WAYS_OUT =
-  "Use --disposable if the backend is a throwaway, give it a parent of its own with --fixture, or leave the type out.";
+import { Validator } from "./Validator.ts";
 
 /** One provider under test, with all that its types' loops need. */
-export interface Check extends Omit<Generation, "onValidated" | "hints"> {
+export interface Check {
+  testbed: TerraformTestbed;
   options: Prepared["options"];
   tally: Tally;
   cases: NamedCase[];
-}
-
-/** A type's hints, with their references checked and made whole. */
-function withReferences(check: Check, configuration: Configuration, focus: string): Hints {
-  const nodes = new Map(linkGraph(configuration).map((node) => [node.address, node]));
-  const resolve = <T>(hint: T): T => {
-    if (isArbitrary(hint) || hint === undefined) return hint;
-    const input = check.parents ? referringTo(check.parents.configuration, toInput(hint)) : toInput(hint);
-    for (const leaf of leavesOf(input).filter((one) => markerOf(one) === "$ref"))
-      checkReference(String((leaf as InputObject).$ref), nodes.get(focus)!, nodes, check.testbed);
-    return input as T;
-  };
-  const options = check.testbed.optionsFor(nameOf(focus).type);
-  return { examples: options.examples?.map(resolve), values: options.values && mapObject(options.values, resolve) };
+  manual?: Manual;
+  /** The user's fixture. */
+  parents?: Parents;
+  /** The types that may be made as parents. */
+  allowed: Set<string>;
+  /** The states are being recorded, so no step is added to the applies. */
+  recording?: boolean;
 }
 
 /** The generated sequences of one type. */
@@ -53,29 +47,59 @@ export interface TypeGeneration {
   conclude(): Finding[];
 }
 
+/** A type's hints, with their references checked and made whole. */
+function withReferences({ parents, testbed }: Check, configuration: Configuration, node: GraphNode): Hints {
+  const nodes = new Map(linkGraph(configuration).map((one) => [one.address, one]));
+  const resolve = <T>(hint: T): T => {
+    if (isArbitrary(hint) || hint === undefined) return hint;
+    const input = parents ? referringTo(parents.configuration, toInput(hint)) : toInput(hint);
+    for (const reference of referencesIn(input)) checkReference(reference, node, nodes, testbed);
+    return input as T;
+  };
+  const { examples, values } = testbed.optionsFor(node.type);
+  return { examples: examples?.map(resolve), values: values && mapObject(values, resolve) };
+}
+
 /** Sets up generation for one type `among` some. */
 export async function generateType(check: Check, type: string, among: number): Promise<TypeGeneration> {
-  const { testbed, options, parents, tally } = check;
-  const { configuration, focus = "" } = toCase({ format: 1, resource: type, steps: [] }, parents?.configuration);
-  const [report, hints] = [tally.of(type), withReferences(check, configuration, focus)];
-  const onValidated = (errors: Diagnostic[]): number => report[errors.length > 0 ? "rejected" : "accepted"]++;
-  const sourceOf = await generatedSources({ ...check, hints, onValidated }, configuration);
-  const { block } = schemaOf(testbed.providers.get(UNDER_TEST)!.real.schema, type)!;
-  const runs = options.runs ?? defaultRuns(among, options.validateOnly ?? false, block);
-  const source = sourceOf(focus, type);
-  let [doubt, hasSent]: [string | undefined, boolean] = [undefined, false];
-  const observe: typeof source.observe = (sequence, results) => {
-    hasSent ||= results.some(({ stage, state }) => stage === "create" || state !== null);
-    if (!hasSent) doubt ??= results.find(({ stage }) => stage === SAFETY)?.errors[0]?.summary;
-    source.observe(sequence, results);
+  // The generator is slow to load, and given cases do without it.
+  const { typeSource } = await import("../generate/seeds/typeSource.ts");
+  const { testbed, options, parents, tally, manual, allowed, recording } = check;
+  const [report, validator] = [tally.of(type), new Validator(testbed, parents)];
+
+  function optionsOf(own: string, isFocus: boolean): GeneratorOptions {
+    const { configuration } = toCase({ format: 1, resource: own, steps: [] }, parents?.configuration);
+    const graph = linkGraph(configuration);
+    const node = graph.at(-1)!;
+    const caseOf = (config: InputObject): Case => source.caseOf(own, config);
+    const plain = generatorOptions(testbed, graph, node);
+    return {
+      ...plain,
+      manual,
+      seed: seedFor(options.seed, own),
+      hints: isFocus ? withReferences(check, configuration, node) : plain.hints,
+      steps: { ...plain.steps, import: plain.steps.import && !recording },
+      async validate(config) {
+        const errors = await validator.errorsOf(node, config, caseOf);
+        if (isFocus) report[errors.length > 0 ? "rejected" : "accepted"]++;
+        return errors;
+      },
+    };
+  }
+
+  const focus = optionsOf(type, true);
+  const source = typeSource({
+    focus,
+    schema: testbed.providers.get(UNDER_TEST)!.real.schema,
+    fixture: parents?.configuration ?? {},
+    allows: (other) => allowed.has(other),
+    optionsOf: (other) => optionsOf(other, false),
+    onConfiguration: (configuration) => testbed.driver.guard.watch(configuration),
+  });
+  return {
+    source: validator.serve(source),
+    runs: options.runs ?? defaultRuns(among, focus.validateOnly, focus.block),
+    conclude: () =>
+      neverCreated(report, testbed, `Give an example config in types["${type}"].examples`, source.obstacles()),
   };
-  const next: typeof source.next = async () => (doubt === undefined ? source.next() : undefined);
-  const conclude = (): Finding[] => {
-    if (doubt === undefined)
-      return neverCreated(report, testbed, `Give an example config in types["${type}"].examples`);
-    Object.assign(report, { refused: 0, refusals: [], coverage: undefined });
-    tally.miss(type, `Skipped. ${doubt}. ${WAYS_OUT}`);
-    return [];
-  };
-  return { source: { ...source, next, observe }, runs, conclude };
 }

@@ -62,7 +62,10 @@ export async function runCase(
   const result = {
     sequence,
     fresh,
-    sightings: faults.map((found) => session.sighting(found)),
+    // What is merely tolerated in a generated parent is for the check of its own type to say.
+    sightings: faults
+      .filter(({ node, severity }) => severity === "error" || !sequence.configuration[node]?.generated)
+      .map((found) => session.sighting(found)),
     results,
     counts: real.counts,
     leaked: real.cleanup.leaked,

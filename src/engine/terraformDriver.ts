@@ -55,6 +55,9 @@ export function terraformDriver(
     return { observed: async (name, seen) => (await record({ ...seen, subject: own(name, seen) }, real), []) };
   };
 
+  const isGenerated = (sequence: Case, address: string): boolean =>
+    sequence.configuration[address]?.generated ?? (address === sequence.focus && guard.watches(sequence));
+
   function facts(sequence: Case, address: string, step?: number): NodeFacts {
     // The cases of one source have one configuration, and only a given case has nodes in its steps.
     const known = shown.get(sequence.configuration);
@@ -80,7 +83,7 @@ export function terraformDriver(
     providerOf,
     facts,
     guard,
-    isWritten: (sequence, address) => address !== sequence.focus || !guard.watches(sequence),
+    isWritten: (sequence, address) => !isGenerated(sequence, address),
     isDoubtful(sequence) {
       if (disposable || sequence.focus === undefined || !guard.watches(sequence)) return false;
       const { backend } = providers.get(facts(sequence, sequence.focus).provider ?? "?")?.real ?? {};
@@ -102,17 +105,29 @@ export function terraformDriver(
       return new Walk(sequence, { ...options, ...setting, ...own }, original);
     },
     secure(sequence, prefix, secrets) {
-      for (const [address, input] of stepInputs(sequence))
+      const parents = nodesOf(sequence).flatMap(([address, node]) =>
+        node.generated ? [[address, node.config] as const] : [],
+      );
+      for (const [address, input] of [...parents, ...stepInputs(sequence)])
         secrets.allowGenerated(facts(sequence, address).block as Block, expandUnique(input, prefix));
       return [];
     },
-    collides: ({ configuration, steps }) =>
-      Object.keys(configuration).some(
-        (address) => !options.parents?.configuration[address] && guard.isContended(nameOf(address).type),
-      ) ||
-      steps.some((step) => {
-        if (step.op === "import") return step.id !== undefined && !JSON.stringify(step.id).includes(UNIQUE);
-        return step.op === "apply" && mayCollide(graphAt(configuration, step), { providerOf, ...options });
-      }),
+    collides(sequence) {
+      const { configuration, steps } = sequence;
+      const isContended = (address: string): boolean =>
+        !options.parents?.configuration[address] && guard.isContended(nameOf(address).type);
+      return (
+        Object.keys(configuration).some(isContended) ||
+        steps.some((step) => {
+          if (step.op === "import") return step.id !== undefined && !JSON.stringify(step.id).includes(UNIQUE);
+          return (
+            step.op === "apply" &&
+            mayCollide(graphAt(configuration, step), { providerOf, ...options }, (address) =>
+              isGenerated(sequence, address),
+            )
+          );
+        })
+      );
+    },
   };
 }

@@ -15,6 +15,11 @@ export function mainType(sequence: Case): string {
   return nameOf(sequence.focus ?? nodesOf(sequence).find(([address]) => hasProvider(nameOf(address)))![0]).type;
 }
 
+/** The types that may be made as parents: those that are checked, and those that the user adds. */
+export function parentTypes({ parents }: Prepared["options"], names: string[], checked: string[]): string[] {
+  return parents?.length ? selectTypes(names, [...checked, ...parents]) : checked;
+}
+
 /** Those of its `names` that a check is about. A provider that takes config is driven only for types that the user names. */
 export function typesToCheck(
   { options, cases }: Prepared,

@@ -2,7 +2,7 @@ import type { Arbitrary } from "fast-check";
 import type { ResourceCase } from "../config/ResourceCase.ts";
 import type { Diagnostic } from "../provider/Reply.ts";
 import type { Manual } from "../repository/Manual.ts";
-import type { InputObject } from "../values/Input.ts";
+import type { Input, InputObject } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
 import type { Value } from "../values/Value.ts";
 import type { Coverage } from "./Coverage.ts";
@@ -23,6 +23,8 @@ export interface GeneratorOptions {
   hints: Hints;
   /** What the provider's repository says. */
   manual?: Manual;
+  /** Set if its first configs will be offered to it. True for a reference to a generated parent. */
+  isParent?(reference: string): boolean;
   /** The provider may reach objects that are not ours. */
   backend: boolean;
   /** The sequences will only be validated, never planned or applied. */
@@ -45,8 +47,16 @@ export interface StepResult {
 
 /** Makes the sequences of one type. Given one seed and the same answers in the same order, it makes the same ones. */
 export interface Generator {
-  /** A sequence whose configs passed validation, or undefined if none can be found. */
-  next(): Promise<ResourceCase | undefined>;
+  /** True while configs that it has been given, or has mended, wait for their turn. */
+  readonly hasDrafts: boolean;
+  /** A sequence whose configs passed validation, or undefined if none can be found. With `onlyBases`, none is varied. */
+  next(onlyBases?: boolean): Promise<ResourceCase | undefined>;
+  /** Takes a config to run next. With what was `written`, it is an example, and its values become ordinary ones. */
+  offer(config: InputObject, written?: InputObject): void;
+  /** Takes a config's references to parents as further values for their attributes. */
+  note(config: InputObject): void;
+  /** Gives up the configs and values that refer to a parent which cannot be made. */
+  withdraw(isLost: (input: Input) => boolean): void;
   /** Learns from a run of a sequence that `next` gave. Steps that were not reached have no result. */
   observe(sequence: ResourceCase, results: StepResult[]): void;
   /** Steers away from whatever makes this shrunk case faulty. A `slow` case need not be shrunk: only its costly values count. */

@@ -2,17 +2,17 @@ import * as fc from "fast-check";
 import type { Arbitrary } from "fast-check";
 import { resourceConfigs, type ResourceCase, type ResourceStep } from "../config/ResourceCase.ts";
 import { isCostlyValue } from "../constraints/cheaper.ts";
+import { complete } from "../constraints/examples/complete.ts";
+import { forgetParents, noteExample, noteParents } from "../constraints/examples/noteExample.ts";
 import { Memory } from "../constraints/Facts.ts";
 import { noteApplied, noteFailed, noteState } from "../constraints/learnFromRun.ts";
-import { ownName } from "../constraints/ownership/ownName.ts";
 import { filledIn, known } from "../constraints/places.ts";
 import { roleOf } from "../constraints/roleOf.ts";
 import { sampler, type Sampler } from "../constraints/sampler.ts";
-import { SchemaPart } from "../constraints/SchemaPart.ts";
+import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import { allKnown } from "../values/allKnown.ts";
 import { equal } from "../values/equal.ts";
-import type { InputObject } from "../values/Input.ts";
-import { attributePath } from "../values/Path.ts";
+import type { Input, InputObject } from "../values/Input.ts";
 import { isDataSource } from "../values/Schema.ts";
 import { applyHints } from "./applyHints.ts";
 import { Avoided } from "./Avoided.ts";
@@ -25,6 +25,7 @@ import type { Generator, GeneratorOptions, StepResult } from "./Generator.ts";
 import { randomEdits } from "./randomEdits.ts";
 import { repairDraft } from "./repairDraft.ts";
 import { Repairer } from "./Repairer.ts";
+import { rootOf } from "./rootOf.ts";
 import { shrinkCase } from "./shrinkCase.ts";
 import { survey } from "./survey.ts";
 import { Transitions, transitionsBetween } from "./Transitions.ts";
@@ -59,33 +60,41 @@ class LearningGenerator implements Generator {
   #random = 0;
 
   constructor(options: GeneratorOptions) {
-    const { type, block, seed, validateOnly } = options;
+    const { type, seed, validateOnly } = options;
     this.#options = options;
     this.#sample = sampler(seed);
-    this.#root = new SchemaPart(block, {
-      seed,
-      backend: options.backend && !validateOnly,
-      type,
-      name: attributePath(ownName(type, block) ?? []) || undefined,
-      validateOnly,
-      frugal: false,
-    });
+    this.#root = rootOf(options);
     this.#repairer = new Repairer(this.#root, options, this.#sample);
-    this.#bases = new Bases(this.#repairer, applyHints(this.#root, options, this.#sample));
+    this.#bases = new Bases(this.#repairer);
+    const examples = applyHints(this.#root, options, this.#sample);
+    // The smallest config lacks whatever has no safe value, so that validation says what that is.
+    this.#bases.offer(...(examples.length > 0 || options.isParent ? examples : [complete(this.#root, {})]));
     this.#avoided = new Avoided(this.#root);
     this.#isSingle = validateOnly || isDataSource(type);
     this.#transitions = new Transitions(!this.#isSingle);
   }
 
-  async next(): Promise<ResourceCase | undefined> {
-    // A third of the sequences are random at every point, since a run may end at any.
-    const isDue = this.#made >= WARM_UP && 3 * this.#random <= this.#made;
-    const sequence =
-      (isDue ? await this.#nextRandom() : undefined) ??
-      (await this.#nextBase()) ??
-      (await this.#nextProbe()) ??
-      (await this.#nextRandom()) ??
-      (this.#bases.main && this.#toCase([{ op: "apply", config: this.#bases.main }]));
+  get hasDrafts(): boolean {
+    return this.#bases.hasDrafts;
+  }
+
+  offer(config: InputObject, written?: InputObject): void {
+    if (written) noteExample(this.#root, config, written);
+    this.note(config);
+    this.#bases.offer(complete(this.#root, config));
+  }
+
+  note(config: InputObject): void {
+    noteParents(this.#root, config, this.#options.isParent ?? (() => false));
+  }
+
+  withdraw(isLost: (input: Input) => boolean): void {
+    this.#bases.withdraw(isLost);
+    forgetParents(this.#root, isLost);
+  }
+
+  async next(onlyBases = false): Promise<ResourceCase | undefined> {
+    const sequence = onlyBases ? await this.#nextBase() : await this.#nextOfAny();
     if (!sequence) return undefined;
     this.#made++;
     for (const config of this.#options.validateOnly ? resourceConfigs(sequence) : [])
@@ -148,6 +157,18 @@ class LearningGenerator implements Generator {
 
   get #fields(): SchemaPart[] {
     return (this.#surveyed ??= survey(this.#root));
+  }
+
+  async #nextOfAny(): Promise<ResourceCase | undefined> {
+    // A third of the sequences are random at every point, since a run may end at any. A search for a first create is not.
+    const isDue = this.#made >= WARM_UP && 3 * this.#random <= this.#made && !this.#bases.isSearching;
+    return (
+      (isDue ? await this.#nextRandom() : undefined) ??
+      (await this.#nextBase()) ??
+      (await this.#nextProbe()) ??
+      (await this.#nextRandom()) ??
+      (this.#bases.main && this.#toCase([{ op: "apply", config: this.#bases.main }]))
+    );
   }
 
   async #nextBase(): Promise<ResourceCase | undefined> {

@@ -32,17 +32,14 @@ export function focusedSource({ configuration, focus, validate, ...options }: Fo
   // Generators leave a reference alone.
   const values = Object.fromEntries(kept.map(([name, value]) => [name, value === null ? null : { $ref: name }]));
   const base: InputObject = { ...declared, ...values };
-  const isBare = Object.keys(base).length === 0;
   const overlayOf = (config: InputObject): InputObject => {
     const names = Object.keys({ ...base, ...config }).filter(
       (name) => !(name in values) && !equal(base[name] ?? null, config[name] ?? null),
     );
-    return isBare ? config : Object.fromEntries(names.map((name) => [name, config[name] ?? null]));
+    return Object.fromEntries(names.map((name) => [name, config[name] ?? null]));
   };
   const wholeOf = (overlay: InputObject): InputObject =>
-    isBare
-      ? overlay
-      : Object.fromEntries(Object.entries({ ...base, ...overlay }).filter(([, value]) => value !== null));
+    Object.fromEntries(Object.entries({ ...base, ...overlay }).filter(([, value]) => value !== null));
   const lift = (short: ResourceCase): Case => ({
     ...toCase(mapResourceConfigs(short, overlayOf), {}, focus),
     configuration,
@@ -50,11 +47,11 @@ export function focusedSource({ configuration, focus, validate, ...options }: Fo
   const lower = (sequence: Case): ResourceCase => mapResourceConfigs(focusCase({ ...sequence, focus }), wholeOf);
 
   const pinned = Object.entries(options.hints.values ?? {}).filter(([path]) => !(path.split(".")[0]! in values));
-  const hints = isBare ? options.hints : { examples: [base], values: { ...Object.fromEntries(pinned), ...values } };
+  const hints = { examples: [base], values: { ...Object.fromEntries(pinned), ...values } };
   const generator = createGenerator({ ...options, type, hints, validate: (config) => validate(overlayOf(config)) });
   // A large value may rightly take long, which only a check of the type alone can tell from a hang.
   const facts = { backend: options.backend, pinned: pinned.map(([path]) => path) };
-  const affordable = (sequence: Case): Case => (isBare ? sequence : withoutCost(sequence, () => facts));
+  const affordable = (sequence: Case): Case => withoutCost(sequence, () => facts);
   return {
     next: () => generator.next().then((short) => short && affordable(lift(short))),
     observe: (sequence, results) =>

@@ -45,6 +45,11 @@ export function attributeKeys(block: Block): Key[] {
   );
 }
 
+const placesOfField = (name: string): string[][] => [[name], ["metadata", name]];
+
+/** Where a document may say what its object is called. */
+export const DOCUMENT_NAMES = ["id", "name"].flatMap(placesOfField);
+
 /** Where a required document, such as the body of a request, may have a field of one of these names. */
 export function documentKeys({ attributes }: Block, names: string[]): Key[] {
   const documents = Object.entries(attributes).filter(
@@ -52,7 +57,7 @@ export function documentKeys({ attributes }: Block, names: string[]): Key[] {
   );
   return names.flatMap((name) =>
     documents.flatMap(([attribute]) =>
-      [[name], ["metadata", name]].map((inside) => ({ path: [attribute], inside, name, required: true })),
+      placesOfField(name).map((inside) => ({ path: [attribute], inside, name, required: true })),
     ),
   );
 }

@@ -12,7 +12,8 @@ import { ownName } from "./ownName.ts";
 const SINGLE = /_default_|_(settings?|config|defaults?|preferences)(_v\d+)?$/;
 const OFTEN_SINGLE = /_(configuration|account|organization|tenant)(_v\d+)?$/;
 /** Places that objects of many types live in. */
-const PLACE = /^(backend|mount|namespace|database|project|zone|region|location|parent|folder)(_(id|name|path))?$/;
+export const PLACE =
+  /^(backend|mount|namespace|database|project|zone|region|location|parent|folder)(_(id|name|path))?$/;
 const NEW_IDENTITY = /\b(assigned|generated|allocated|issued)\b(?! (to|for|from)\b)|\brandom|auto.?increment/i;
 
 /** An object that is about to be created or changed, with what is known of where its values came from. */

@@ -1,3 +1,6 @@
+import type { Case } from "../../config/Case.ts";
+import { linkGraph } from "../../config/linkGraph.ts";
+import type { InputObject } from "../../values/Input.ts";
 import type { Configuration } from "../../config/Configuration.ts";
 import type { GraphNode } from "../../config/Graph.ts";
 import { graphsOf } from "../../config/graphsOf.ts";
@@ -12,7 +15,8 @@ import { RULES } from "../../rules/RULES.ts";
 import { blockOf } from "../../terraform/DeploymentSetting.ts";
 import { UsageError } from "../../values/UsageError.ts";
 import { CaseLoop } from "../CaseLoop.ts";
-import { generatedSources, seedFor } from "../generatedSource.ts";
+import { generatorOptions, seedFor } from "../generatorOptions.ts";
+import { Validator } from "../Validator.ts";
 import { casesOf, randomSeed } from "../prepare.ts";
 import { inTurns } from "../inTurns.ts";
 import type { Part, Report } from "../Report.ts";
@@ -60,14 +64,29 @@ async function generatedOver(
 ): Promise<CaseSource> {
   // fast-check is slow to load, and the stack as written does without it.
   const { stackSource } = await import("../../generate/stackSource.ts");
-  const sourceOf = await generatedSources({ testbed, seed }, configuration);
+  const { focusedSource } = await import("../../generate/focusedSource.ts");
+  const graph = linkGraph(configuration);
+  testbed.driver.guard.watch(configuration);
+  const focusOn = (focus: string): Required<CaseSource> => {
+    const [node, validator] = [graph.find(({ address }) => address === focus)!, new Validator(testbed)];
+    const caseOf = (overlay: InputObject): Case => ({
+      format: 2,
+      configuration,
+      focus,
+      steps: [{ op: "apply", config: { [focus]: overlay } }],
+    });
+    const options = { ...generatorOptions(testbed, graph, node), configuration, focus, seed: seedFor(seed, focus) };
+    return validator.serve(
+      focusedSource({ ...options, validate: (overlay) => validator.errorsOf(node, overlay, caseOf) }),
+    );
+  };
   const hasBackend = ({ type, declared }: GraphNode): boolean =>
     testbed.providers.get(testbed.driver.providerOf(type, declared).name)!.real.backend;
   return stackSource({
     configuration,
     seed: seedFor(seed, "stack"),
     hasBackend,
-    focusOn: (address) => sourceOf(address, address),
+    focusOn,
   });
 }
 

@@ -1,0 +1,45 @@
+import type { Configuration } from "../../config/Configuration.ts";
+import type { SchemaPart } from "../../constraints/SchemaPart.ts";
+import { cached } from "../../values/cached.ts";
+import { schemaOf, type Block, type ProviderSchema } from "../../values/Schema.ts";
+import type { GeneratorOptions } from "../Generator.ts";
+import { rootOf } from "../rootOf.ts";
+import { Catalogue } from "./Catalogue.ts";
+
+/** What the cases of one type are generated in. */
+export interface TypeSetting {
+  focus: GeneratorOptions;
+  schema: ProviderSchema;
+  /** The user's own parents, which every case has. */
+  fixture: Configuration;
+  /** True if the user lets objects of the type be made as parents. */
+  allows(type: string): boolean;
+  /** For a parent of the type. */
+  optionsOf(type: string): GeneratorOptions;
+  /** Is told of each configuration before a case has it. */
+  onConfiguration(configuration: Configuration): void;
+}
+
+/** What is known of a provider's types, for finding the parents of one. */
+export interface Ground extends Pick<TypeSetting, "allows" | "optionsOf"> {
+  catalogue: Catalogue;
+  /** Every resource type, sorted. */
+  types: string[];
+  /** Undefined if the provider has no such type. */
+  blockOf(type: string): Block | undefined;
+  /** A type's schema, for what its names and descriptions say. Nothing is learnt in it. */
+  rootOf(type: string): SchemaPart;
+}
+
+export function groundOf({ focus, schema, allows, optionsOf }: TypeSetting): Ground {
+  const roots = new Map<string, SchemaPart>();
+  const blockOf = (type: string): Block | undefined => schemaOf(schema, type)?.block;
+  return {
+    catalogue: Catalogue.of(focus.manual),
+    types: Object.keys(schema.resources).sort(),
+    blockOf,
+    rootOf: (type) => cached(roots, type, () => rootOf({ ...focus, type, block: blockOf(type)! })),
+    allows: (type) => !focus.validateOnly && allows(type),
+    optionsOf,
+  };
+}

@@ -1,0 +1,98 @@
+import { PLACE } from "../../constraints/ownership/judgeOwnership.ts";
+import { nounsOf, ownName } from "../../constraints/ownership/ownName.ts";
+import { roleOf } from "../../constraints/roleOf.ts";
+import type { SchemaPart } from "../../constraints/SchemaPart.ts";
+import { cached } from "../../values/cached.ts";
+import { formatPath } from "../../values/Path.ts";
+import { isDataSource, bareType } from "../../values/Schema.ts";
+import type { Sample } from "./Catalogue.ts";
+import type { Ground } from "./Ground.ts";
+import { bestFirst, kinship, wordsOf } from "./kinship.ts";
+
+/** What an attribute may refer to. */
+export interface Lead {
+  type: string;
+  attribute: string;
+  /** The object that an example has there. */
+  sample?: Sample;
+  score: number;
+}
+
+/** A lead with this score is worth following before anything has been refused. */
+export const STRONG = 2.5;
+
+/** These say nothing by themselves of what they refer to. */
+const VAGUE = /^(name|id|key|value|path|type)$/;
+const HANDLE = /_(id|name|path|arn|uuid|accessor|ref|key)$/;
+
+const singular = (name: string): string => name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
+
+/** The attribute of a type that another, of this name, would hold. */
+function handleOf(ground: Ground, type: string, name: string): string | undefined {
+  const block = ground.blockOf(type)!;
+  const kind = HANDLE.exec(name)?.[1];
+  const own = ownName(type, block);
+  const likely = kind === undefined ? [] : [name, ...(kind === "name" || kind === "key" ? [] : [kind])];
+  const found = likely.find(
+    (one) => block.attributes[one]?.type === "string" || block.attributes[one]?.type === "number",
+  );
+  return found ?? (own ? formatPath(own) : block.attributes.id && "id");
+}
+
+/** How much speaks for a type by its name alone: that of the attribute, its description, and what an error has called its value. */
+function scoreByWords(part: SchemaPart, type: string, called?: string): number {
+  const owner = part.context.type!;
+  const [name, nouns, near] = [singular(part.snakeName), nounsOf(type), kinship(type, owner)];
+  const [stem, noun = ""] = [name.replace(HANDLE, ""), nouns.at(-1)];
+  const isNamed = !VAGUE.test(name) && nouns.some((one) => [name, stem].some((own) => `_${own}`.endsWith(`_${one}`)));
+  const [opening = ""] = (part.traits.description ?? "").toLowerCase().split(/\.\s/);
+  const isDescribed = opening.split(/\W+/).map(singular).includes(noun) && noun !== wordsOf(owner).at(-1);
+  // A data source reads what the resource of its name has made.
+  const isRead = isDataSource(owner) && bareType(owner) === type && (part.path === part.context.name || name === "id");
+  const score = (isNamed ? 2.5 : 0) + (isDescribed ? 1 : 0) + (noun === called ? 3 : 0) + (isRead ? 5 : 0);
+  return score && score + (isNamed || noun === called ? 4 : 1.4) * near;
+}
+
+/**
+ * What the value of an attribute may be the name or ID of, likeliest first, whether or not that may be created.
+ *
+ * @param called The word for it in an error that says that it does not exist.
+ */
+export function leadsFor(ground: Ground, part: SchemaPart, called?: string): Lead[] {
+  const { descriptive, named } = roleOf(part);
+  if (descriptive || named?.anonymous || (part.kind !== "string" && part.kind !== "number")) return [];
+  const [owner, name] = [part.context.type!, singular(part.snakeName)];
+  const leads = new Map<string, Lead>();
+  const add = (type: string, attribute: string | undefined, score: number, sample?: Sample): void => {
+    if (!attribute || score <= 0) return;
+    const lead = cached(leads, type, () => ({ type, attribute, sample, score: 0 }));
+    lead.score += score;
+  };
+  const usages = ground.catalogue
+    .usagesOf(part.name)
+    .filter(
+      ({ user, path, type }) =>
+        ground.blockOf(type) && (!VAGUE.test(name) || (user.type === owner && path === part.path)),
+    );
+  for (const { user, type, attribute, target } of bestFirst(usages, ({ user }) => kinship(user.type, owner)))
+    if (!leads.has(type))
+      add(type, attribute, 1 + 5 * kinship(user.type, owner) * (user.type === owner ? 2 : 0.7), target);
+  if (part.kind === "number" && !roleOf(part).naming) return [...leads.values()];
+  for (const type of ground.types) {
+    const score = scoreByWords(part, type, called && singular(called)) || scoreAsPlace(ground, part, type);
+    if (score > 0 && (type !== owner || part.path !== part.context.name))
+      add(type, handleOf(ground, type, name), score);
+  }
+  return bestFirst([...leads.values()], ({ score }) => score);
+}
+
+/** The required attribute that says which kind of thing an object of the type is. */
+export function kindAttribute(ground: Ground, type: string): string | undefined {
+  return ["type", "kind"].find((name) => ground.blockOf(type)!.attributes[name]?.required);
+}
+
+/** A type whose objects come in kinds may be where the things of one kind live. */
+function scoreAsPlace(ground: Ground, part: SchemaPart, type: string): number {
+  const isPlace = part.isOutermost && PLACE.test(part.snakeName) && PLACE.test(wordsOf(type).join("_"));
+  return isPlace && kindAttribute(ground, type) ? 2 : 0;
+}

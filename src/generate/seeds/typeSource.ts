@@ -1,0 +1,124 @@
+import type { Case } from "../../config/Case.ts";
+import type { Configuration } from "../../config/Configuration.ts";
+import { nameOf } from "../../config/NodeName.ts";
+import { mapReferences } from "../../config/references.ts";
+import { resourceConfigs, type ResourceCase } from "../../config/ResourceCase.ts";
+import { focusCase, toCase } from "../../config/storedCase.ts";
+import { UNIQUE } from "../../config/unique.ts";
+import type { InstanceResult } from "../../driver/Journal.ts";
+import { allKnown } from "../../values/allKnown.ts";
+import { cached } from "../../values/cached.ts";
+import type { InputObject } from "../../values/Input.ts";
+import type { CaseSource } from "../CaseSource.ts";
+import type { Parent } from "./Family.ts";
+import { fewerParents, noParents } from "./fewerParents.ts";
+import { groundOf, type TypeSetting } from "./Ground.ts";
+import { Household, Search } from "./Search.ts";
+import { seedsOf } from "./seedsOf.ts";
+
+/** What has kept a type from being created, as far as the user can change it. */
+export interface Obstacles {
+  /** Types that would have been made as its parents, had they been allowed. */
+  lacking: string[];
+  /** Why the guard held back a config of it, or of a parent. */
+  doubt?: string;
+  /** Some config of it has got past the guard. */
+  hasSent: boolean;
+}
+
+export interface TypeSource extends Required<CaseSource> {
+  obstacles(): Obstacles;
+  /** The case that applies one config of a type, with no generated parent. */
+  caseOf(type: string, config: InputObject): Case;
+}
+
+/**
+ * The cases of one type, each with the parents that it needs. Until one has been created they are a search, in which each
+ * refusal changes a value or a parent.
+ */
+export function typeSource(setting: TypeSetting): TypeSource {
+  const { focus: options, fixture, onConfiguration } = setting;
+  const { type, hints } = options;
+  const ground = groundOf(setting);
+  const household = new Household(ground);
+  const search = new Search(household, options, seedsOf(household, type, (hints.examples ?? []).length > 0));
+  const { generator } = search;
+  const configurations = new Map<string, Configuration>();
+  let doubtOfParent: string | undefined;
+
+  const isOwn = ({ focus }: Case): boolean => focus !== undefined && nameOf(focus).type === type;
+
+  function lift(short: ResourceCase, needed = household.neededBy(resourceConfigs(short), search.after)): Case {
+    const parents = household.nodesOf(needed);
+    const sequence = toCase(short, { ...fixture, ...parents });
+    const configuration = cached(
+      configurations,
+      JSON.stringify([short.resource, parents]),
+      () => sequence.configuration,
+    );
+    onConfiguration(configuration);
+    return { ...sequence, configuration };
+  }
+
+  function parentRefused(parent: Parent<Search>, result: InstanceResult): void {
+    const plain = (text: string): string => text.replaceAll(UNIQUE + parent.mark, UNIQUE);
+    const errors = result.errors.map((one) => ({ ...one, summary: plain(one.summary), detail: plain(one.detail) }));
+    const own = toCase({ format: 1, resource: parent.type, steps: [{ op: "apply", config: parent.config! }] });
+    parent.search.observe(focusCase(own), [{ ...result, step: 0, errors }]);
+    parent.config = undefined;
+    if (parent.search.doubt) doubtOfParent ??= `Its parent, a ${parent.type}: ${parent.search.doubt}`;
+  }
+
+  /** True if a parent has kept the focus from being tried. */
+  function observeParents({ configuration }: Case, results: InstanceResult[]): boolean {
+    for (const result of results) {
+      const parent = household.at(result.node);
+      // Another run may have made it change its config since.
+      const isCurrent = parent?.config && household.nodesOf([parent])[result.node] === configuration[result.node];
+      if (!parent || !isCurrent || parent.status !== "untried") continue;
+      if (result.stage) parentRefused(parent, result);
+      else if (result.state !== null) parent.status = "proven";
+    }
+    return results.some(({ node, stage, step }) => household.at(node) && stage && step === 0);
+  }
+
+  return {
+    next: () => search.next().then((short) => short && lift(short)),
+    observe(sequence, results) {
+      if (!isOwn(sequence)) return;
+      const [short, wasCreated] = [focusCase(sequence), search.created !== undefined];
+      const [config = {}] = resourceConfigs(short);
+      if (!observeParents(sequence, results))
+        search.observe(
+          short,
+          results.filter(({ node }) => node === sequence.focus),
+        );
+      else if (!wasCreated) generator.offer(allKnown(config));
+      if (search.created && !wasCreated) search.allowMoves();
+    },
+    *shrink(sequence, { node, severity }) {
+      const watched = (one: Case): Case => (onConfiguration(one.configuration), one);
+      for (const one of noParents(sequence, node)) yield watched(one);
+      for (const short of isOwn(sequence) ? generator.shrink(focusCase(sequence)) : [])
+        yield { ...toCase(short), configuration: sequence.configuration };
+      for (const one of fewerParents(sequence, node, severity === "error")) yield watched(one);
+    },
+    caseOf(resource, linked) {
+      const config = mapReferences(linked, ($ref) => (household.target($ref) ? `${UNIQUE}a` : { $ref }));
+      return lift({ format: 1, resource, steps: [{ op: "apply", config }] }, []);
+    },
+    avoid(sequence, slow) {
+      if (isOwn(sequence)) return generator.avoid(focusCase(sequence), slow);
+      // A parent is at fault by itself. If that has kept it from being made, another is needed.
+      for (const parent of Object.keys(sequence.configuration).flatMap((address) => household.at(address) ?? []))
+        if (parent.status === "untried") parent.status = "failed";
+    },
+    explains: (sequence) => !isOwn(sequence) || generator.explains(focusCase(sequence)),
+    coverage: () => new Map([[type, generator.coverage()]]),
+    obstacles: () => ({
+      lacking: [...household.lacking],
+      doubt: search.doubt ?? doubtOfParent,
+      hasSent: search.hasSent,
+    }),
+  };
+}
