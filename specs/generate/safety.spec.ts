@@ -83,7 +83,7 @@ test("a command from an example is run whole or not at all", async () => {
   for (const config of configs) expect(config.program).toEqual(program);
 });
 
-test("with a backend, whatever may name an object carries the placeholder", async () => {
+test("with a backend, whatever may name an object carries the placeholder, unless an example gave it", async () => {
   const tempting = "Defaults to `public`, with a timestamp.";
   const configs = await everyConfig(
     {
@@ -105,11 +105,14 @@ test("with a backend, whatever may name an object carries the placeholder", asyn
       state: (config) => ({ ...config, database: "postgres" }),
     },
   );
-  expect(configs[0]).toEqual({ name: `${UNIQUE}app`, roles: [`${UNIQUE}admin`] });
+  expect(configs[0]).toEqual({ name: `${UNIQUE}app`, roles: ["admin"] });
   for (const config of configs) expect(config.name).toContain(UNIQUE);
   for (const name of ["database", "owner", "roles"]) {
+    const given = name === "roles" ? "admin" : undefined;
     expect(
-      valuesOf(configs, name).filter((value) => !value.includes(UNIQUE) && !/^\d{4}-\d\d-\d\dT/.test(value)),
+      valuesOf(configs, name)
+        .filter((value) => value !== given)
+        .filter((value) => !value.includes(UNIQUE) && !/^\d{4}-\d\d-\d\dT/.test(value)),
     ).toEqual([]);
   }
   expect(Math.min(...valuesOf(configs, "project_id"))).toBeGreaterThan(2e9);
@@ -141,7 +144,7 @@ test("with a backend, an example keeps its URL path and enum, and the ID in its 
       ],
     },
   );
-  expect(configs[1]).toEqual({ path: "/things", data: `{"id":"${UNIQUE}1","link":"/other"}`, flavour: "mint" });
+  expect(configs[0]).toEqual({ path: "/things", data: `{"id":"${UNIQUE}1","link":"/other"}`, flavour: "mint" });
   expect(valuesOf(configs, "data").filter((text) => !text.includes(UNIQUE))).toEqual([]);
   expect(valuesOf(configs, "data")).toContain(`{"id":"${UNIQUE}1","link":"/other","plain":1,"edge":null}`);
 });

@@ -95,6 +95,12 @@ export class Remedies {
     return saysLacking(error) ? this.#linked(config, this.#literals(config).filter(isBlamed), error, 0) : undefined;
   }
 
+  /** True for an error that quotes the object's own name as that of something which is not there. */
+  missesOwnName(config: InputObject, error: string): boolean {
+    const own = this.#literals(config).filter(({ part }) => part.path === this.#root.context.name);
+    return saysLacking(error) && own.some(({ value }) => mentions(error, value));
+  }
+
   /** The config with other parents in place of those that have failed, or with holes. */
   forOrphan(config: InputObject): InputObject {
     const isLost = (input: Input): boolean => this.#family.neededBy(input).some(({ status }) => status === "failed");

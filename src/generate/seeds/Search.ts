@@ -116,7 +116,9 @@ export class Search implements ParentSearch {
     if (results.some(({ step, state }) => step === 0 && state !== null)) this.created ??= configAt(0);
     const [config, error] = [configAt(refusal?.step ?? 0), formatDiagnostics(refusal?.errors ?? [])];
     if (refusal && !this.created) {
-      const remedy = isHeld ? this.#remedies.forDoubt(config, error) : this.#remedies.forRefusal(config, error);
+      const remedy = isHeld
+        ? this.#remedies.forDoubt(config, error)
+        : (this.#remedies.forRefusal(config, error) ?? this.#withLiteralName(config, error));
       if (remedy) return generator.offer(remedy);
     } else if (refusal && created) {
       const linked = this.#remedies.forAbsent(config, error) ?? config;
@@ -141,6 +143,11 @@ export class Search implements ParentSearch {
       return { $ref: twin.address + reference.slice(parent.address.length) };
     };
     this.generator.note(mapReferences(this.created ?? {}, twinOf));
+  }
+
+  /** The reserve, if the backend knows of nothing with the name that we gave. */
+  #withLiteralName(config: InputObject, error: string): InputObject | undefined {
+    return this.#remedies.missesOwnName(config, error) ? this.#reserves.pop() : undefined;
   }
 
   #sow(): void {

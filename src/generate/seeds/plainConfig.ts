@@ -30,7 +30,7 @@ function merged(into: Input | undefined, [step, ...rest]: Path, leaf: Input): In
 
 /** Works out expressions with a token in place of each value that only a run would know. */
 class Tokens {
-  /** By token. A variable has no address. */
+  /** By token. A variable has no address, and nor has what a module or an ephemeral resource gives. */
   readonly #addresses: (string | undefined)[] = [];
   readonly #configuration: Configuration;
 
@@ -78,9 +78,13 @@ class Tokens {
       return inferType({ value: value === undefined ? this.#token() : this.evaluate(value, undefined, depth + 1) });
     }
     const own = links.filter(({ target }) => target === address);
+    const isOwn = !/^(module|ephemeral)\./.test(address);
     const object = own
       .filter(({ path }) => path.length > 0)
-      .reduce<Input>((result, { path }) => merged(result, path, this.#token(`${address}.${formatPath(path)}`)), {});
+      .reduce<Input>(
+        (result, { path }) => merged(result, path, this.#token(isOwn ? `${address}.${formatPath(path)}` : undefined)),
+        {},
+      );
     const { $type, $value } = inferType(object);
     const instance = own.find((link) => link.instance !== undefined)?.instance;
     if (instance === undefined) return { $type, $value };
