@@ -28,7 +28,7 @@ test("faults behind a shallow crash are found, each once and shrunk, and diffs a
       ["crash", { hours: 1, shallow: true }],
       ["inconsistent-result", { hours: 1, note: "" }],
       ["perpetual-diff", { hours: 0 }],
-      ["perpetual-diff", { hours: 3_000_000 }],
+      ["perpetual-diff", { hours: 2_562_048 }],
     ]),
   );
 });

@@ -163,7 +163,7 @@ test("a number that must cover others is raised with them", async () => {
   const configs = configsIn(
     await harness({ length: required("number"), min_upper: optional("number") }, { validate }).run(60),
   );
-  expect(configs).toContainEqual({ length: 73, min_upper: 73 });
+  expect(configs).toContainEqual({ length: 256, min_upper: 256 });
 });
 
 test("an ID that is a path is taken from the error only when nothing is applied", async () => {

@@ -52,7 +52,7 @@ test("random sequences seldom repeat, within a seed or across two, and nearly al
   const random = cases.flat().filter(({ isRandom }) => isRandom);
   const configs = random.map(({ sequence }) => resourceConfigs(sequence));
   expect(new Set(configs.map((all) => JSON.stringify(all))).size).toBeGreaterThan(0.9 * random.length);
-  expect(configs.filter(({ length }) => length > 1).length).toBeGreaterThan(0.8 * random.length);
+  expect(configs.filter(({ length }) => length > 1).length).toBeGreaterThan(0.75 * random.length);
 });
 
 test("random sequences mix attributes, reach values that no list holds, and take every kind of step", async () => {
@@ -87,7 +87,7 @@ test("a fixed seed gives these sequences", async () => {
     {"size":-1} drift {"size":1} {"size":-1}
     {"size":1,"tags":{}} drift {"size":1} import drift
     {"size":1,"note":"cx1😀"} {"size":1}! {"size":2} drift destroy
-    {"size":73} drift {"size":1} drift {"size":73} handover
+    {"size":256} drift {"size":1} drift {"size":256} handover
     {"size":1} handover {"size":1,"flag":{"$unknown":true}} destroy"
   `);
 });

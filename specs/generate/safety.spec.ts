@@ -146,7 +146,7 @@ test("with a backend, an example keeps its URL path and enum, and the ID in its 
   );
   expect(configs[0]).toEqual({ path: "/things", data: `{"id":"${UNIQUE}1","link":"/other"}`, flavour: "mint" });
   expect(valuesOf(configs, "data").filter((text) => !text.includes(UNIQUE))).toEqual([]);
-  expect(valuesOf(configs, "data")).toContain(`{"id":"${UNIQUE}1","link":"/other","plain":1,"edge":null}`);
+  expect(valuesOf(configs, "data")).toContain(`{"id":"${UNIQUE}1","link":"/other","${UNIQUE}c":"x","edge":null}`);
 });
 
 test.for([

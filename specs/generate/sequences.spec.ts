@@ -100,7 +100,7 @@ describe("the boundary pass reaches", async () => {
   test.for([
     { upper: false, lower: false },
     { min: above(1n), max: above(3n) },
-    { max: 3_000_000 },
+    { max: 2 ** 31 },
     { min: { $number: "-9223372036854775808" } },
     { encoding: "utf8" },
     { encoding: "" },

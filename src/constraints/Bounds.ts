@@ -2,6 +2,7 @@ import { compareNumbers, numberText, toNumber, type Numeric } from "../values/nu
 
 /** The least whole number that a double cannot hold. */
 export const ABOVE_DOUBLES = toNumber(2n ** 53n + 1n);
+export const INT64_MAX = toNumber(2n ** 63n - 1n);
 
 /** Inclusive limits: of a number, of a string's length, or of a collection's size. */
 export interface Bounds {

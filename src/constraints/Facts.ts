@@ -6,6 +6,14 @@ import type { Format } from "./formats.ts";
 /** How many values of one sort are remembered for a part, so that memory stays flat. */
 const LIMIT = 200;
 
+/** What a diagnostic was taken to mean. */
+export interface Guess {
+  /** The facts that it replaced. */
+  before: Partial<Facts>;
+  /** How many more values may follow it and get the same answer. At zero it has been withdrawn. */
+  chances: number;
+}
+
 /** What has been learnt about the values of one part. */
 export class Facts implements Bounds {
   /** The values that the provider said it takes. */
@@ -20,6 +28,12 @@ export class Facts implements Bounds {
   formats: Format[] = [];
   /** Values that diagnostics suggested, by example or by pattern. */
   suggested: Input[] = [];
+  /** The numbers that a diagnostic ruled out. */
+  gap?: Bounds;
+  /** Values that a diagnostic stated as they are, outside a list of all. */
+  offered: Input[] = [];
+  /** What was guessed from diagnostics, by how they were read. */
+  readonly guesses = new Map<string, Guess>();
   /** Values from the user's examples. */
   examples: Input[] = [];
   /** What an example said before it was given the placeholder. */
@@ -34,6 +48,14 @@ export class Facts implements Bounds {
   strikes = 0;
   /** No valid value could be found. */
   hopeless = false;
+  /** A config without it has been applied. */
+  omitted = false;
+  /** The backend has said that it does not have what a made-up value names. */
+  refers = false;
+  /** The backend takes no loopback address. */
+  remote = false;
+  /** The backend does not let it change. */
+  immutable = false;
   /** Lists worked out from the rest. Whoever changes the rest clears them. */
   derived: { ordinary?: Input[]; edges?: Input[] } = {};
 }
@@ -48,6 +70,10 @@ export class Memory {
 
   get full(): boolean {
     return this.#values.size >= LIMIT;
+  }
+
+  get values(): Input[] {
+    return [...this.#values].map((text) => JSON.parse(text) as Input);
   }
 
   add(value: Input): void {

@@ -21,47 +21,50 @@ export function parseDocument(text: Input): InputObject | Input[] | undefined {
   }
 }
 
-function print(input: Input, space = ""): string {
+/** True for a key that holds a name or an ID. */
+export function isNamingKey(key: unknown): boolean {
+  return NAMING_KEY.test(String(key));
+}
+
+export function printDocument(input: Input, space = ""): string {
   if (isNumber(input)) return numberText(input);
-  if (Array.isArray(input)) return `[${input.map((one) => print(one, space)).join(`,${space}`)}]`;
+  if (Array.isArray(input)) return `[${input.map((one) => printDocument(one, space)).join(`,${space}`)}]`;
   if (!isInputObject(input)) return JSON.stringify(input);
   const fields = Object.entries(input).map(
-    ([key, one]) => `${JSON.stringify(unescapeKey(key))}:${space}${print(one, space)}`,
+    ([key, one]) => `${JSON.stringify(unescapeKey(key))}:${space}${printDocument(one, space)}`,
   );
   return `{${space}${fields.join(`,${space}`)}${space}}`;
 }
 
-export { print as printDocument };
-
 /** The document with the placeholder in front of every name and ID. */
 export function withUniqueNames(document: Input): string {
   const rename = (leaf: Input, key: unknown): Input => {
-    if (!NAMING_KEY.test(String(key)) || (typeof leaf !== "string" && !isNumber(leaf))) return leaf;
+    if (!isNamingKey(key) || (typeof leaf !== "string" && !isNumber(leaf))) return leaf;
     const text = isNumber(leaf) ? numberText(leaf) : leaf;
     return text.includes(UNIQUE) ? text : UNIQUE + text;
   };
-  return print(mapLeaves(document, (leaf, path) => rename(leaf, path.at(-1))));
+  return printDocument(mapLeaves(document, (leaf, path) => rename(leaf, path.at(-1))));
 }
 
 /** Two ordinary versions of a document. They differ in the field that other attributes name with `field`. */
 export function documentVersions(text: Input, field: string): string[] {
   const document = parseDocument(text);
-  return isInputObject(document) ? ["x", "y"].map((value) => print({ ...document, [field]: value })) : [];
+  return isInputObject(document) ? ["x", "y"].map((value) => printDocument({ ...document, [field]: value })) : [];
 }
 
 const FIELD_EDGES: Input[] = [null, ABOVE_DOUBLES, "", [], {}, { b: [1, null] }, 0.1, "é<&>😀", false];
 
-/** The document with awkward fields added, and in other spellings. */
-export function documentEdges(text: Input): string[] {
+/** The document in other spellings, and its `changed` version with awkward fields added. */
+export function documentEdges(text: Input, changed: Input = text): string[] {
   const document = parseDocument(text);
-  if (!isInputObject(document)) return document ? [`${print(document, " ")}\n`] : [];
-  // A provider may take a document that differs only by an edge for the same one, and do nothing.
-  const [first, second, ...rest] = FIELD_EDGES.map((edge) => print({ ...document, plain: 1, edge }));
+  if (!isInputObject(document)) return document ? [`${printDocument(document, " ")}\n`] : [];
+  const other = parseDocument(changed) as InputObject;
+  const [first, second, ...rest] = FIELD_EDGES.map((edge) => printDocument({ ...other, edge }));
   const reversed = Object.fromEntries(Object.entries({ ...document, edge: 1 }).reverse());
   const spellings = [
-    `${print(document, " ")}\n`,
-    print(reversed),
-    print({ ...document, edge: 1 }).replace(/1}$/, "1.0}"),
+    `${printDocument(document, " ")}\n`,
+    printDocument(reversed),
+    printDocument({ ...document, edge: 1 }).replace(/1}$/, "1.0}"),
   ];
   return [first as string, second as string, ...spellings, ...rest];
 }
@@ -70,6 +73,6 @@ export function documentEdges(text: Input): string[] {
 export function smallerDocuments(text: Input): string[] {
   const document = parseDocument(text);
   if (!document) return [];
-  const keys = entriesOf(document).flatMap(([key]) => (NAMING_KEY.test(String(key)) ? [] : [key]));
-  return [print(document), ...keys.map((key) => print(setAt(document, [key], undefined)))];
+  const keys = entriesOf(document).flatMap(([key]) => (isNamingKey(key) ? [] : [key]));
+  return [printDocument(document), ...keys.map((key) => printDocument(setAt(document, [key], undefined)))];
 }

@@ -14,6 +14,8 @@ export interface Format {
   edges?: string[];
   /** Values that could reach beyond the sandbox, for configs that are only validated. */
   unapplied?: string[];
+  /** Values from the ranges reserved for documentation, for a backend that refuses loopback. */
+  remote?: string[];
   /** Any other value could do harm, so a string of this format only ever takes the listed ones. */
   strict?: boolean;
   /** Its values name no object. */
@@ -22,6 +24,11 @@ export interface Format {
 
 /** A loopback port on which nothing listens. */
 export const CLOSED = "127.0.0.1:1";
+
+/** True for a loopback address or range, with no port. */
+export function isLoopback(value: unknown): boolean {
+  return typeof value === "string" && /^((::ffff:)?127\.[\d.]+|::1)(\/\d+)?$/.test(value);
+}
 
 const ending = (words: string): RegExp => new RegExp(`(^|_)(${words})$`);
 const base64 = (text: string): string => Buffer.from(text).toString("base64");
@@ -54,6 +61,13 @@ export const FORMATS: Format[] = [
     anonymous: true,
   },
   {
+    id: "key algorithm",
+    name: ending("key_algorithm"),
+    text: /key.algorithm|algorithm .*(private key|key pair)/i,
+    values: ["ECDSA", "RSA", "ED25519", "ec", "rsa", "ed25519"],
+    anonymous: true,
+  },
+  {
     id: "private key",
     name: ending("private_key(_pem|_openssh)?|key_pem"),
     text: /private key.*\bPEM\b|\bPEM\b.*private key/i,
@@ -62,7 +76,7 @@ export const FORMATS: Format[] = [
   },
   {
     id: "public key",
-    name: ending("public_key(_pem|_openssh)?|ssh_key"),
+    name: ending("pub(lic_)?key(_pem|_openssh)?|ssh_key"),
     text: /public key.*\b(PEM|SSH)|(PEM|SSH)\b.*public key/i,
     values: (seed) => keyMaterial(seed).publicKeys,
     anonymous: true,
@@ -102,7 +116,7 @@ export const FORMATS: Format[] = [
     id: "duration",
     name: ending("duration|timeout|interval|delay|ttl|period"),
     text: /\bduration\b/i,
-    values: ["1ms", "2ms", "1s", "1m", "1h", "PT1S", "PT1H", "P1D"],
+    values: ["1ms", "2ms", "1s", "1m", "1h", "2h", "4h", "8h", "24h", "PT1S", "PT1H", "P1D"],
     edges: ["0s", "0.001s", "1000us", "-1ms"],
     anonymous: true,
   },
@@ -133,6 +147,7 @@ export const FORMATS: Format[] = [
     text: /\bcidr\b/i,
     values: ["127.0.0.0/24", "127.0.1.0/24", "::1/128"],
     edges: ["127.0.0.1/24", "127.0.0.1/32", "0:0:0:0:0:0:0:1/128"],
+    remote: ["192.0.2.0/24", "198.51.100.0/24", "2001:db8::/64"],
     unapplied: ["10.0.0.0/16", "10.0.0.0/24", "169.254.6.0/29", "169.254.10.0/30", "2001:db8::/56", "fd00::/125"],
     anonymous: true,
   },
@@ -140,8 +155,9 @@ export const FORMATS: Format[] = [
     id: "ip",
     name: ending("ip|ipv[46]|ip(v[46])?_addresse?"),
     text: /\bip(v[46])?( address|\b)/i,
-    values: ["127.0.0.1", "127.0.0.2", "::1"],
+    values: ["127.0.0.1", "127.0.0.2", "::1", "::ffff:127.0.0.2"],
     edges: ["0:0:0:0:0:0:0:1", "::ffff:127.0.0.1"],
+    remote: ["192.0.2.1", "192.0.2.2", "2001:db8::1", "2001:db8::2"],
     unapplied: ["10.0.0.1", "224.0.0.1", "2001:db8::1"],
     strict: true,
     anonymous: true,

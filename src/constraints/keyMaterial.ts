@@ -1,8 +1,18 @@
-import { createECDH, createHash, createPrivateKey, createPublicKey, sign, type KeyObject } from "node:crypto";
+import {
+  checkPrimeSync,
+  createECDH,
+  createHash,
+  createPrivateKey,
+  createPublicKey,
+  sign,
+  type KeyObject,
+} from "node:crypto";
+import { mapObject } from "../values/mapObject.ts";
 
 /** Keys and certificates that follow from a seed alone. Whoever knows the seed has them, so they are no secrets. */
 export interface KeyMaterial {
   privateKeys: string[];
+  rsaKey?: string;
   publicKeys: string[];
   /** Authority certificates for the first private key. */
   certificates: string[];
@@ -73,4 +83,50 @@ export function keyMaterial(seed: number): KeyMaterial {
   };
   latest = { seed, material };
   return material;
+}
+
+export type KeyAlgorithm = "ec" | "rsa" | "ed25519";
+
+/** The algorithm that a word names, or that of a private key in PEM. */
+export function algorithmOf(value: unknown): KeyAlgorithm | undefined {
+  if (typeof value !== "string") return undefined;
+  let word = value;
+  try {
+    if (value.includes("PRIVATE KEY-----")) word = createPrivateKey(value).asymmetricKeyType ?? "";
+  } catch {
+    return undefined;
+  }
+  return /^(ec|rsa|ed25519)(?:dsa)?$/.exec(word.toLowerCase())?.[1] as KeyAlgorithm | undefined;
+}
+
+const RSA_EXPONENT = 65_537n;
+
+function inverse(value: bigint, modulus: bigint): bigint {
+  let [r, nextR, t, nextT] = [modulus, value % modulus, 0n, 1n];
+  while (nextR > 0n) [r, nextR, t, nextT] = [nextR, r % nextR, nextT, t - (r / nextR) * nextT];
+  return (t + modulus) % modulus;
+}
+
+/** The first suitable prime of 1,024 bits from a point that the label gives. */
+function primeFor(label: string): bigint {
+  const bytes = createHash("shake256", { outputLength: 128 }).update(label).digest().fill(0xe0, 0, 1);
+  let prime = BigInt(`0x${bytes.toString("hex")}`) | 1n;
+  while (prime % RSA_EXPONENT === 1n || !checkPrimeSync(prime)) prime += 2n;
+  return prime;
+}
+
+function rsaKey(seed: number): string {
+  const [p, q] = [primeFor(`p ${seed}`), primeFor(`q ${seed}`)];
+  const d = inverse(RSA_EXPONENT, (p - 1n) * (q - 1n));
+  const numbers = { n: p * q, e: RSA_EXPONENT, d, p, q, dp: d % (p - 1n), dq: d % (q - 1n), qi: inverse(q, p) };
+  const encode = (digits: string): string => hex(digits.length % 2 ? `0${digits}` : digits).toString("base64url");
+  const key = { kty: "RSA", ...mapObject(numbers, (number) => encode(number.toString(16))) };
+  return String(createPrivateKey({ format: "jwk", key }).export({ type: "pkcs1", format: "pem" }));
+}
+
+/** A private key of an algorithm. One for RSA takes a while to find, so it is made only when it is asked for. */
+export function keyFor(algorithm: KeyAlgorithm, seed: number): string {
+  const material = keyMaterial(seed);
+  if (algorithm === "rsa") return (material.rsaKey ??= rsaKey(seed));
+  return material.privateKeys[algorithm === "ec" ? 0 : 1] as string;
 }

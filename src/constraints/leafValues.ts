@@ -1,4 +1,5 @@
 import { UNIQUE } from "../config/unique.ts";
+import { durationMs } from "../values/durationMs.ts";
 import { leavesOf, type Input } from "../values/Input.ts";
 import type { Numeric } from "../values/numbers.ts";
 import { isNumber } from "../values/Value.ts";
@@ -6,10 +7,14 @@ import { isWithin } from "./Bounds.ts";
 import { isCostlyValue } from "./cheaper.ts";
 import { documentVersions, parseDocument } from "./documents.ts";
 import { distinct } from "./Facts.ts";
-import { FORMATS, valuesOf, type Format } from "./formats.ts";
+import { FORMATS, isLoopback, valuesOf, type Format } from "./formats.ts";
+import { innerVersions, isVersionOfExample, structureOf } from "./inside.ts";
+import { documented, isAmountText, takesAmounts } from "./literals.ts";
+import { narrow } from "./locateDiagnostic.ts";
 import { formatsOf, roleOf } from "./roleOf.ts";
 import { isSafe, needsUnique, onlyValues } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
+import { isLifetime, ordinaryHours, unitOf, waits } from "./timing.ts";
 
 const MAX_LENGTH = 5000;
 
@@ -18,13 +23,25 @@ function isInBounds(part: SchemaPart, value: Input): boolean {
   const size = part.kind === "string" && typeof value === "string" ? value.length : part.kind === "number" && value;
   if (!isNumber(size)) return true;
   const isCapped = part.context.frugal && part.facts.min === undefined && roleOf(part).size;
+  if (part.facts.gap && isWithin(size, part.facts.gap)) return false;
   return isWithin(size, part.facts) && (!isCapped || isWithin(size, { max: 1000 }));
 }
 
 /** True if a primitive or dynamic value is safe, and not known to be invalid. */
 export function isViable(part: SchemaPart, value: Input): boolean {
-  const safe = leavesOf(value).every((leaf) => leaf === null || isSafe(part, leaf));
+  const { kind, context, facts } = part;
+  // Any other value than a version of the example could be another object.
+  const isBound = kind === "dynamic" && context.backend && facts.examples.some((one) => structureOf(one));
+  const safe =
+    isVersionOfExample(part, value, isSafe) ||
+    (!isBound && leavesOf(value).every((leaf) => leaf === null || isSafe(part, leaf)));
+  if (facts.remote && isLoopback(value)) return false;
   return safe && isInBounds(part, value) && !part.facts.refused.has(value);
+}
+
+/** True if the part holds an address that the provider or its backend may connect to. */
+export function isDialled(part: SchemaPart): boolean {
+  return ["url", "host", "connection"].includes(roleOf(part).formats[0]?.id ?? "");
 }
 
 /** Free text as this part should hold it: after the placeholder, if it is a name. */
@@ -42,7 +59,22 @@ export function ofLength(part: SchemaPart, length: Numeric | undefined): string[
 
 function formatValues(part: SchemaPart, format: Format): string[] {
   const { seed, validateOnly } = part.context;
-  return [...valuesOf(format, seed), ...((validateOnly && format.unapplied) || [])];
+  const hours = format.id === "duration" && !waits(part) ? ordinaryHours(part).map((count) => `${count}h`) : [];
+  const values = (part.facts.remote && format.remote) || valuesOf(format, seed);
+  return [...hours, ...values, ...((validateOnly && format.unapplied) || [])];
+}
+
+/** A little more than an example's number or amount, which is likelier to be valid than any other. */
+function nextAmounts({ facts }: SchemaPart): Input[] {
+  return facts.examples.slice(0, 1).flatMap((example): Input[] => {
+    if (typeof example === "number") return [example + 1];
+    return isAmountText(example) ? [example.replace(/^\d+/, (count) => String(Number(count) + 1))] : [];
+  });
+}
+
+/** Versions of a document or a dynamic value that differ in one ordinary value, and are the same object. */
+export function ordinaryVersions(part: SchemaPart, value: Input): Input[] {
+  return innerVersions(part, value, ordinaryLeaves).filter((one) => isViable(part, one));
 }
 
 function ordinaryStrings(part: SchemaPart): Input[] {
@@ -58,37 +90,63 @@ function ordinaryStrings(part: SchemaPart): Input[] {
   const plain = [asText(part, "a"), asText(part, "b"), ...ofLength(part, facts.min)];
   const isCertain = formats[0]?.id === "duration" && (facts.formats.length > 0 || facts.refused.size > 0);
   const chosen = [...facts.seen, ...roleOf(part).words];
+  const amounts = takesAmounts(part) && formats.length === 0 ? ["1", "2"] : [];
   return [
     ...(given ? versions : []),
-    ...facts.suggested,
     ...formatted.slice(0, 1),
     ...versions,
     ...formatted,
     // Once a format is certain, other text is only refused.
     ...(isCertain ? [] : roleOf(part).naming ? [...plain, ...chosen] : [...chosen, ...plain]),
+    ...amounts,
   ];
 }
 
 function ordinaryNumbers(part: SchemaPart): Input[] {
-  const { min, max, suggested } = part.facts;
+  const { min, max } = part.facts;
+  const unit = isLifetime(part.snakeName) ? unitOf(part.snakeName) : undefined;
+  const lifetimes = unit ? ordinaryHours(part).map((hours) => Math.max(hours, (hours * 3600) / unit)) : [];
   const bounds = [min, typeof min === "number" ? min + 1 : undefined, max].filter(isNumber);
-  return [...suggested, ...(roleOf(part).upper ? [3, 4] : []), 1, 2, ...bounds];
+  return [...lifetimes, ...(roleOf(part).upper ? [3, 4] : []), 1, 2, ...bounds];
+}
+
+/** What the examples, the docs and then the part's name suggest. Where it names another object, nothing is made up. */
+function candidates(part: SchemaPart): Input[] {
+  const { facts, kind } = part;
+  let guesses: Input[] = [asText(part, "a"), asText(part, "b")];
+  if (kind === "bool") guesses = [true, false];
+  else if (kind === "number") guesses = ordinaryNumbers(part);
+  else if (kind === "string") guesses = ordinaryStrings(part);
+  const amended = facts.suggested.filter((one) => structureOf(one) !== undefined);
+  const [body] = [...amended, ...facts.examples].filter((one) => structureOf(one) && !facts.failed.has(one));
+  const near = body === undefined ? nextAmounts(part) : [...amended, ...ordinaryVersions(part, body)];
+  const told = [...documented(part), ...facts.offered];
+  if (facts.refers) return [...told, ...(facts.examples.length > 0 ? [] : guesses.slice(0, 1))];
+  // The docs give a lifetime's default, which is often none or a few seconds.
+  const isTimed = kind === "number" ? isLifetime(part.snakeName) : formatsOf(part)[0]?.id === "duration";
+  return [...near, ...facts.suggested, ...(isTimed || kind === "bool" ? [...guesses, ...told] : [...told, ...guesses])];
+}
+
+/** Addresses of the family that the part's name or description asks for. */
+function ofFamily({ snakeName, traits }: SchemaPart, values: Input[]): Input[] {
+  const words = `${snakeName} ${traits.description}`;
+  return /v6/i.test(words) && !/v4/i.test(words) ? narrow(values, (one) => String(one).includes("::")) : values;
 }
 
 /** Ordinary values for a primitive or dynamic part, likeliest first. */
 export function ordinaryLeaves(part: SchemaPart): Input[] {
   const { facts, kind } = part;
   if (facts.derived.ordinary) return facts.derived.ordinary;
-  let guesses: Input[] = [asText(part, "a"), asText(part, "b")];
-  if (kind === "bool") guesses = [true, false];
-  else if (kind === "number") guesses = ordinaryNumbers(part);
-  else if (kind === "string") guesses = ordinaryStrings(part);
-  const documented = part.context.documented?.(part) ?? [];
   const listed = (facts.options ?? []).filter((value) => isViable(part, value));
-  const all = [...facts.examples, ...(listed.length > 0 ? listed : (onlyValues(part) ?? [...documented, ...guesses]))];
+  const all = [
+    ...facts.examples,
+    ...(listed.length > 0 ? listed : ofFamily(part, onlyValues(part) ?? candidates(part))),
+  ];
   const usable = distinct(all).filter((value) => isViable(part, value));
-  // A long duration is for providers that take no short one.
-  const cheap = usable.filter((value) => kind !== "string" || !isCostlyValue(value) || facts.examples.includes(value));
+  // A long wait is for providers that take no short one.
+  const isCheap = (value: Input): boolean =>
+    kind !== "string" || !isCostlyValue(value) || (durationMs(value) !== undefined && !waits(part));
+  const cheap = usable.filter((value) => isCheap(value) || facts.examples.includes(value));
   const viable = listed.length === 0 && cheap.some((value) => !facts.failed.has(value)) ? cheap : usable;
   const isSpent = viable.every((value) => facts.failed.has(value)) && (viable.length === 0 || part.field.required);
   // What has worked goes first, and what has failed last.
@@ -112,7 +170,7 @@ export function numbered(part: SchemaPart, index: number): Input | undefined {
 function lastResorts(part: SchemaPart): Input[] {
   if (part.kind === "number")
     return [0, 10, 100, 5, 30, 60, 128, 1024, 3600, 0.5, -1].filter((one) => isViable(part, one));
-  if (part.kind !== "string" || part.facts.closed) return [];
+  if (part.kind !== "string" || part.facts.closed || part.facts.refers) return [];
   const shapes = [UNIQUE, "abcdefgh", "ABCDEFGH", "Abc-123", "a_b", "a.b", "a/b", "a:b", "*", "a".repeat(32)];
   const formatted = FORMATS.flatMap((format) => formatValues(part, format).slice(0, format.unapplied ? undefined : 1));
   return distinct([...shapes, ...formatted]).filter((value) => isViable(part, value));

@@ -1,4 +1,4 @@
-import type { Input, InputObject } from "../values/Input.ts";
+import { isInputObject, type Input, type InputObject } from "../values/Input.ts";
 import { isObject, members, type Value } from "../values/Value.ts";
 import { filledIn } from "./places.ts";
 import { formatsOf } from "./roleOf.ts";
@@ -17,6 +17,10 @@ function untriedIn(root: SchemaPart, config: InputObject): [SchemaPart, Input][]
 
 /** Notes that every value of a config works. */
 export function noteApplied(root: SchemaPart, config: InputObject): void {
+  for (const { part, value } of [{ part: root, value: config }, ...filledIn(root, config)]) {
+    if (part.kind !== "object" || !isInputObject(value)) continue;
+    for (const member of part.members) if (!(member.key in value)) member.facts.omitted = true;
+  }
   for (const [{ facts }, value] of untriedIn(root, config)) {
     if (facts.applied.full) continue;
     facts.applied.add(value);
@@ -25,9 +29,10 @@ export function noteApplied(root: SchemaPart, config: InputObject): void {
   }
 }
 
-/** Counts a failed plan or apply against each value that has yet to work. */
-export function noteFailed(root: SchemaPart, config: InputObject): void {
-  for (const { facts } of new Set(untriedIn(root, config).map(([part]) => part))) facts.strikes++;
+/** Counts a failed plan or apply against each value that has yet to work, in and around the parts that are `blamed`. */
+export function noteFailed(root: SchemaPart, config: InputObject, blamed = [root]): void {
+  for (const part of new Set(untriedIn(root, config).map(([one]) => one)))
+    if (blamed.some((one) => one.holds(part) || part.holds(one))) part.facts.strikes++;
 }
 
 /** Collects the values that the provider chose for attributes that a config can set. */

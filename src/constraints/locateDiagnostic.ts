@@ -1,18 +1,27 @@
-import { UNIQUE } from "../config/unique.ts";
 import type { Diagnostic } from "../provider/Reply.ts";
 import type { Input, InputObject } from "../values/Input.ts";
 import { numberText } from "../values/numbers.ts";
-import { stepKey } from "../values/Path.ts";
+import { stepKey, type Path } from "../values/Path.ts";
 import { isNumber } from "../values/Value.ts";
-import { filledIn, isReference, startsWith, type ConfigPlace, type Filled } from "./places.ts";
+import { structureOf } from "./inside.ts";
+import { filledIn, getAt, isReference, startsWith, type ConfigPlace, type Filled } from "./places.ts";
+import { followField, stepsOf, type Followed } from "./reading/followField.ts";
+import { mentionsIn } from "./reading/mentionsIn.ts";
+import { splitDiagnostic, wholeText, type Complaint } from "./reading/splitDiagnostic.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
-/** A diagnostic, tied to the parts of the config that it speaks of. */
+/** One fault that a diagnostic reports, tied to the parts of the config that it speaks of. */
 export interface LocatedDiagnostic {
+  /** The reason alone, and all of the diagnostic that gave it. */
   text: string;
+  whole: string;
   /** The attribute or block that it is about, and as much of the place as it gave. */
   subject?: SchemaPart;
   near: ConfigPlace;
+  /** The subject comes from a path, and not from a word in the text. */
+  isPlaced: boolean;
+  /** Where it points to inside the subject's value, if that is a document or is dynamic. */
+  inner?: ConfigPlace;
   /** Every attribute and block that it names, in order. */
   mentions: SchemaPart[];
   /** The subject, and then the others that it names. */
@@ -21,71 +30,52 @@ export interface LocatedDiagnostic {
   suspects: Filled[];
 }
 
-const MAX_TEXT = 20_000;
-const PREFIX = /tfs\d[a-z\d]{6}/g;
-const NAME = /[a-z_][\w-]*(?:\[[^\]\s]*\]|\.(?:<|[\w-]+))*/gi;
-
-const BEFORE_NAME = /(["'`[,]|(expected|Attribute|Block|value for|length of) )$/;
-
-function follow(start: SchemaPart | undefined, names: string[]): SchemaPart | undefined {
-  return names.reduce((part, name) => (name === "<" ? part?.parent?.field : part?.fieldNamed(name)), start);
-}
-
-/** Finds a name as the SDKs write it (`a.0.b`, `a[0].b`, `a.<.b`): from the root, or else from around the subject. */
-function resolve(root: SchemaPart, token: string, around: SchemaPart[]): SchemaPart | undefined {
-  const names = token
-    .replace(/\[.*?\]/g, "")
-    .split(".")
-    .filter((name) => !/^\d+$/.test(name));
-  const starts = names.length > 1 ? [root, ...around] : [...around, root];
-  return starts.map((start) => follow(start, names)).find((part) => part?.parent);
-}
-
-function mentionsIn(
-  root: SchemaPart,
-  text: string,
-  around: SchemaPart[],
-): { plain: SchemaPart[]; marked: SchemaPart[] } {
-  const [plain, marked] = [new Set<SchemaPart>(), new Set<SchemaPart>()];
-  for (const { 0: token, index } of text.matchAll(NAME)) {
-    const part = resolve(root, token, around);
-    if (!part) continue;
-    // Words such as "value" and "name" are as likely to be English.
-    const isMarked =
-      /[_.[]/.test(token) ||
-      (BEFORE_NAME.test(text.slice(Math.max(0, index - 10), index)) && !text.startsWith(" of ", index + token.length));
-    (isMarked ? marked : plain).add(part);
-  }
-  return { plain: [...plain], marked: [...marked] };
-}
-
 /** True if the text repeats the value. A short one counts only where providers put values. */
 export function quotes(text: string, value: Input): boolean {
   const shown = isNumber(value) ? numberText(value) : value;
   if (typeof shown !== "string") return false;
   if (shown.length >= 6) return text.includes(shown) || text.includes(JSON.stringify(shown));
-  const marks = [`"${shown}"`, `'${shown}'`, `(${shown})`, `got ${shown} `, `: ${shown} `];
-  return marks.some((mark) => `${text} `.includes(mark));
+  const marks = [`"${shown}"`, `'${shown}'`, `(${shown})`, `got ${shown} `, `: ${shown} `, `: ${shown}: `];
+  return marks.some((mark) => `${text} `.includes(mark)) || text.startsWith(`${shown} is `);
 }
 
-function narrow<T>(all: T[], test: (one: T) => boolean): T[] {
+/** Those that pass the test, or all if none does. */
+export function narrow<T>(all: T[], test: (one: T) => boolean): T[] {
   const some = all.filter(test);
   return some.length > 0 ? some : all;
 }
 
-export function locateDiagnostic(root: SchemaPart, config: InputObject, error: Diagnostic): LocatedDiagnostic {
-  const { summary, detail, path } = error;
-  const text = `${summary}\n${detail}`.slice(0, MAX_TEXT).replace(PREFIX, UNIQUE).replace(/\s+/g, " ").trim();
+function followPath(root: SchemaPart, path: Path): Followed {
   const near: (string | number)[] = [];
   let at = root;
   for (const step of path) {
     // A single block has no index in a path, but is a list in a config.
     if (typeof step === "string" && at.kind === "list") [at] = [at.element, near.push(0)];
     const member = at.member(stepKey(step));
-    if (!member) break;
+    if (!member) return { part: at, near, rest: path.slice(path.indexOf(step)).map(stepKey) };
     [at] = [member, near.push(stepKey(step))];
   }
-  const filled = filledIn(root, config);
+  return { part: at, near, rest: [] };
+}
+
+/** A backend's path leads into the schema, or else into a document that is sent as the object's body. */
+function followBackend(root: SchemaPart, filled: Filled[], field: string): Followed {
+  const steps = stepsOf(field);
+  const inSchema = followField(root, steps);
+  const bodies = filled.filter(({ part, value }) => part.isLeaf && structureOf(value) !== undefined);
+  const holder = bodies.find(({ value }) => getAt(structureOf(value) as Input, steps.slice(0, 1)) !== undefined);
+  const isDirect = inSchema.part.chain[0] === followField(root, steps.slice(0, 1)).part;
+  const body = isDirect ? undefined : (holder ?? (inSchema.part === root && bodies.length === 1 && bodies[0]));
+  return body ? { part: body.part, near: body.place, rest: steps } : inSchema;
+}
+
+function locate(
+  root: SchemaPart,
+  filled: Filled[],
+  { text, field }: Complaint,
+  to: Followed,
+): Omit<LocatedDiagnostic, "whole"> {
+  const { part: at, near, rest } = to;
   const inside = new Set([at, ...filled.map(({ part }) => part).filter((part) => at.holds(part))]);
   const around = [...inside, ...at.chain.reverse()].filter(({ kind }) => kind === "object");
   const { plain, marked } = mentionsIn(root, text.replace(/\[Value\(.*?\)\]/g, ""), around);
@@ -98,6 +88,28 @@ export function locateDiagnostic(root: SchemaPart, config: InputObject, error: D
   );
   const nearby = narrow(leaves, ({ place }) => startsWith(place, near));
   const suspects = narrow(nearby, ({ value }) => quotes(text, value));
-  const mentions = marked.length > 0 || at.parent ? marked : plain;
-  return { text, subject, near, mentions, named: [...new Set([...(subject ? [subject] : []), ...mentions])], suspects };
+  // A backend's fault in a block names what is in that block in plain words.
+  const within = plain.filter((part) => field !== undefined && part.parent?.field === at.field);
+  const mentions = marked.length > 0 ? marked : at.parent ? within : plain;
+  const named = [...new Set([...(subject ? [subject] : []), ...mentions])];
+  const inner = at.isLeaf && rest.length > 0 ? rest : undefined;
+  return { text, subject, near, isPlaced: at !== root, inner, mentions, named, suspects };
+}
+
+/** The faults that a diagnostic reports. One from a backend may list several, each with a path of its own. */
+export function locateDiagnostic(root: SchemaPart, config: InputObject, error: Diagnostic): LocatedDiagnostic[] {
+  const [filled, whole] = [filledIn(root, config), wholeText(error)];
+  const given = followPath(root, error.path);
+  const isField = (field: string): boolean => {
+    const { part, near, rest } = followBackend(root, filled, field);
+    const structure = structureOf(filled.find(({ place }) => startsWith(place, near))?.value) ?? null;
+    return part !== root && (rest.length === 0 || getAt(structure, rest.slice(0, 1)) !== undefined);
+  };
+  const complaints: Complaint[] = given.part === root ? splitDiagnostic(error, isField) : [{ text: whole }];
+  return complaints.map(({ text, field }) => {
+    const to = field === undefined ? given : followBackend(root, filled, field);
+    // Of a path that the schema has only the start of, the rest may still say what is meant.
+    const lost = to.part.isLeaf || field === undefined ? "" : to.rest.join(".");
+    return { ...locate(root, filled, { field, text: lost ? `${lost}: ${text}` : text }, to), whole };
+  });
 }

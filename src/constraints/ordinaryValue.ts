@@ -1,17 +1,22 @@
 import { UNIQUE } from "../config/unique.ts";
 import { equal } from "../values/equal.ts";
 import type { Input, InputObject } from "../values/Input.ts";
-import { numbered, ordinaryLeaves } from "./leafValues.ts";
-import { entriesOf, getAt, isLocked, setAt, type ConfigPlace } from "./places.ts";
+import { numbered, ordinaryLeaves, ordinaryVersions } from "./leafValues.ts";
+import { narrow } from "./locateDiagnostic.ts";
+import { entriesOf, filledIn, getAt, isLocked, setAt, type ConfigPlace } from "./places.ts";
 import { roleOf } from "./roleOf.ts";
 import { isRequired, needsUnique } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
+import { awaitsReadiness } from "./timing.ts";
 
 const MAX_SIZE = 50;
 
 /** True if the generator may choose whether and how an optional part is set. */
 export function isOpen(part: SchemaPart): boolean {
-  return part.fixed === undefined && !part.facts.hopeless && (!roleOf(part).reserved || part.facts.examples.length > 0);
+  if (part.fixed !== undefined || part.facts.hopeless) return false;
+  const isTiming = part.chain.some((one) => awaitsReadiness(one) || (one.isOutermost && one.name === "timeouts"));
+  if (isTiming && !part.context.validateOnly) return part.arbitrary !== undefined;
+  return !roleOf(part).reserved || part.facts.examples.length > 0;
 }
 
 /** The least and the most elements that a collection may have, as far as is known. */
@@ -40,10 +45,16 @@ export function compose(part: SchemaPart, members: SchemaPart[], values: (Input 
   return Object.fromEntries(members.map(({ key }, at) => [key, values[at] ?? null]).filter(([, one]) => one !== null));
 }
 
-/** A collection of ordinary elements, starting at the given variant. */
+/** A collection of ordinary elements, starting at the given variant. They differ, and a list's are in no order. */
 export function ordinaryCollection(part: SchemaPart, size: number, variant = 0): Input | undefined {
   const elements = Array.from({ length: size }, (_, index) => ordinaryValue(part.element, variant + index));
-  return collect(part, elements);
+  if (part.kind !== "map" && part.element.isLeaf && size > 1) elements.unshift(...elements.splice(1, 1));
+  const isSpare = (one: Input | undefined, index: number): boolean =>
+    index >= sizeRange(part)[0] && part.kind !== "map" && elements.slice(0, index).some((other) => equal(other, one));
+  return collect(
+    part,
+    elements.filter((one, index) => !part.element.isLeaf || !isSpare(one, index)),
+  );
 }
 
 /**
@@ -66,8 +77,24 @@ export function ordinaryValue(part: SchemaPart, variant = 0): Input | undefined 
   return compose(part, members, values);
 }
 
+/** The value with one primitive in it changed, where the rest comes from an example and is worth keeping. */
+function changedWithin(part: SchemaPart, current: Input): Input | undefined {
+  if (part.isLeaf) return ordinaryVersions(part, current).find((one) => !part.facts.failed.has(one));
+  const leaves = filledIn(part, current).filter((one) => one.part.isLeaf);
+  const isGiven = leaves.some((one) => one.part.facts.examples.length > 0);
+  if (!isGiven || (part.isCollection && part.kind !== "map" && part.element.isLeaf)) return undefined;
+  const free = leaves.filter((one) => isOpen(one.part) && !one.part.isPinned && !isLocked(one.part, one.value));
+  for (const { part: leaf, place, value } of narrow(free, (one) => !roleOf(one.part).naming)) {
+    const other = otherValue(leaf, value);
+    if (other !== undefined) return setAt(current, place, other);
+  }
+  return undefined;
+}
+
 /** An ordinary value other than the current one, if there is one that has not failed. */
 export function otherValue(part: SchemaPart, current: Input | undefined): Input | undefined {
+  const changed = current === undefined || part.isPinned ? undefined : changedWithin(part, current);
+  if (changed !== undefined) return changed;
   for (let variant = 0; variant < 3; variant++) {
     const value = ordinaryValue(part, variant);
     if (value !== undefined && !equal(value, current) && !part.facts.failed.has(value)) return value;
@@ -109,4 +136,12 @@ export function put(config: InputObject, part: SchemaPart, near: ConfigPlace, va
     result = setAt(result, place.slice(0, depth), outer);
   }
   return setAt(result, place, value === null && part.isField ? undefined : value);
+}
+
+/** Gives up on a part, by taking out the nearest thing around it that may be left out. */
+export function abandon(config: InputObject, part: SchemaPart, place: ConfigPlace): InputObject {
+  const optional = part.chain.findLast((outer) => outer.isField && !isRequired(outer));
+  if (!optional) return config;
+  optional.facts.hopeless = ordinaryValue(optional) === undefined;
+  return put(config, optional, place, undefined);
 }

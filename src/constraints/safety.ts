@@ -1,10 +1,14 @@
 import { UNIQUE } from "../config/unique.ts";
+import { equal } from "../values/equal.ts";
 import type { Input } from "../values/Input.ts";
 import { isUnder } from "../values/Path.ts";
 import { isNumber } from "../values/Value.ts";
 import { CLOSED, valuesOf, type Format } from "./formats.ts";
+import { algorithmOf } from "./keyMaterial.ts";
+import { isLiteral } from "./literals.ts";
 import { formatsOf, hasFormat, roleOf } from "./roleOf.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
+import { awaitsReadiness } from "./timing.ts";
 
 const LEAVES_DIRECTORY = /^\s*([/\\]|[a-z]:[/\\])|["'= ,]\/|\.\.|~|\bfile:/i;
 const NAMES_HOST = new RegExp(`://(?!${CLOSED.replaceAll(".", "\\.")}(/|$))`);
@@ -31,6 +35,7 @@ export function isIdentifying(part: SchemaPart): boolean {
 }
 
 function listedValues(part: SchemaPart, format: Format): string[] {
+  if (part.facts.remote && format.remote) return format.remote;
   return [...valuesOf(format, part.context.seed), ...(format.edges ?? [])];
 }
 
@@ -52,7 +57,7 @@ export function onlyValues(part: SchemaPart): Input[] | undefined {
   const { backend, validateOnly, type } = part.context;
   const { paired, naming, reserved } = roleOf(part);
   if (validateOnly) return undefined;
-  if (reserved) return part.kind === "bool" ? [false] : [];
+  if (reserved || awaitsReadiness(part)) return part.kind === "bool" ? [false] : [];
   if (paired) return part.kind === "number" ? [1] : part.snakeName.endsWith("port") ? ["1"] : ["127.0.0.1"];
   if (part.kind === "number" && backend && THROTTLES.test(`${type} ${part.path}`) && RATE.test(part.snakeName))
     return AMPLE_RATES;
@@ -61,7 +66,13 @@ export function onlyValues(part: SchemaPart): Input[] | undefined {
   if (part.kind === "bool") return undefined;
   // A validator's list shows that a description misled us. Where the name says so too, caution wins.
   const strict = formatsOf(part).find((one) => one.strict && (!part.facts.closed || one === roleOf(part).named));
-  return strict && listedValues(part, strict);
+  return strict && listedValues(part, (strict.id === "host" && meantIp(part)) || strict);
+}
+
+/** The format for IPs, if a name such as `addresses` leaves it open and the description speaks of nothing else. */
+function meantIp(part: SchemaPart): Format | undefined {
+  const isOpen = /address(es)?$/.test(part.snakeName) && !/host|port|url/i.test(part.traits.description ?? "");
+  return isOpen ? formatsOf(part).find(({ id }) => id === "ip") : undefined;
 }
 
 /** True if text can lead neither out of the working directory nor to another machine. */
@@ -71,11 +82,15 @@ function isHarmless(text: string): boolean {
 
 /** Decides whether a primitive may go into a config. Every generated, repaired and shrunk one passes through here. */
 export function isSafe(part: SchemaPart, value: Input): boolean {
-  if (part.context.validateOnly || part.facts.examples.includes(value)) return true;
+  if (awaitsReadiness(part)) return value === false;
+  if (part.context.validateOnly || part.facts.examples.some((example) => equal(example, value))) return true;
   const only = onlyValues(part);
   if (only) return only.includes(value);
   if (typeof value !== "string") return part.kind !== "dynamic" || !isNumber(value) || !roleOf(part).naming;
-  const named = value.includes(UNIQUE) || !needsUnique(part) || isAnonymous(part, value);
+  if (part.facts.remote && formatsOf(part).some(({ remote }) => remote?.includes(value))) return true;
+  if (hasFormat(part, "private key") && algorithmOf(value) && part.facts.offered.includes(value)) return true;
+  const isListed = part.context.backend && isLiteral(part, value);
+  const named = value.includes(UNIQUE) || !needsUnique(part) || isAnonymous(part, value) || isListed;
   return named && (isHarmless(value) || isFromExample(part, value));
 }
 
@@ -88,11 +103,13 @@ function isFromExample(part: SchemaPart, text: string): boolean {
   return rest !== text && isHarmless(rest);
 }
 
-/** True if generated configs always set the part: left out, it could stand for a default object or port. */
+/** True if generated configs always set the part: left out, it could stand for a default object or port, or for a wait. */
 export function isRequired(part: SchemaPart): boolean {
   if (part.required || part.context.validateOnly || part.fixed === null) return part.required;
   const { backend, name } = part.context;
   if (backend && part.isField && name !== undefined && isUnder(name, part.path)) return true;
+  // Left out, it may well be on.
+  if (part.kind === "bool") return awaitsReadiness(part);
   if (part.kind !== "string" && part.kind !== "number") return false;
   if (part.snakeName.endsWith("port")) return roleOf(part).paired;
   return backend && part.path === "name" && !part.traits.computed;

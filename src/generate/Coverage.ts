@@ -5,6 +5,6 @@ export interface Coverage {
   attributes: Record<string, Partial<Record<Transition, number>>>;
   /** How many of the sequences were random. The others came from examples and the boundary pass. */
   randomSequences?: number;
-  /** The commonest rejection, and the override that would help with it. */
+  /** The rejection that most stands in the way, and the override that would help with it. */
   rejection?: { message: string; path: string; override: string };
 }

@@ -1,33 +1,36 @@
 import { amend } from "../constraints/amend.ts";
-import { locateDiagnostic, type LocatedDiagnostic } from "../constraints/locateDiagnostic.ts";
+import { culpritsOf } from "../constraints/culpritsOf.ts";
+import { noteFailed } from "../constraints/learnFromRun.ts";
+import { locateDiagnostic } from "../constraints/locateDiagnostic.ts";
 import type { ConfigPlace } from "../constraints/places.ts";
 import { Relations } from "../constraints/Relations.ts";
-import { roleOf } from "../constraints/roleOf.ts";
 import type { Sampler } from "../constraints/sampler.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
+import { upToDate } from "../constraints/upToDate.ts";
 import type { Diagnostic } from "../provider/Reply.ts";
 import type { InputObject } from "../values/Input.ts";
 import type { Coverage } from "./Coverage.ts";
 import type { GeneratorOptions } from "./Generator.ts";
+import { Rejections } from "./Rejections.ts";
 import { variationsOf } from "./variationsOf.ts";
 
 const MAX_ACCEPTED = 1000;
-const MAX_REJECTIONS = 100;
 const MAX_BLIND = 50;
-const NAME_WARNING = ", with {{unique}} in it; a literal name needs --disposable, since its object is destroyed";
-
-type CountedRejection = NonNullable<Coverage["rejection"]> & { count: number };
+/** Such a refusal is of the update, and not of the value. */
+const IMMUTABLE = /is immutable|(cannot|can't|may not) (be )?(change|update|modifie)d?\b/i;
 
 /** Turns configs into ones that the provider accepts, and learns from each refusal. */
 export class Repairer {
-  readonly relations = new Relations();
+  readonly relations: Relations;
   readonly #root: SchemaPart;
   readonly #options: GeneratorOptions;
   readonly #sample: Sampler;
   readonly #accepted = new Set<string>();
-  readonly #rejections = new Map<string, CountedRejection>();
+  readonly #rejections: Rejections;
 
   constructor(root: SchemaPart, options: GeneratorOptions, sample: Sampler) {
+    this.relations = new Relations(root);
+    this.#rejections = new Rejections(root);
     this.#root = root;
     this.#options = options;
     this.#sample = sample;
@@ -42,7 +45,8 @@ export class Repairer {
     { keep = [] as ConfigPlace[], rounds = 6, guess = false },
   ): Promise<InputObject | undefined> {
     const tried = new Map<string, Diagnostic[]>();
-    let [config, blind] = [draft, 0];
+    if (guess) this.relations.noteExample(draft);
+    let [config, blind] = [keep.length === 0 ? this.refresh(draft) : draft, 0];
     for (let round = 0; round < rounds; round++) {
       config = this.relations.settle(config, keep);
       const key = JSON.stringify(config);
@@ -70,12 +74,27 @@ export class Repairer {
 
   /** Learns from the errors that a config met, and returns the config changed to meet them. */
   learn(config: InputObject, errors: Diagnostic[], validator: boolean): InputObject {
-    const diagnostics = inFixedOrder(errors).map((error) => locateDiagnostic(this.#root, config, error));
-    return diagnostics.reduce((result, diagnostic) => {
-      this.#count(diagnostic);
-      const isRule = this.relations.learn(diagnostic, config) && this.relations.settle(config) !== config;
-      return isRule ? result : amend(result, diagnostic, validator);
+    const diagnostics = inFixedOrder(errors).flatMap((error) => locateDiagnostic(this.#root, config, error));
+    const blamed: SchemaPart[] = [];
+    const amended = diagnostics.reduce((result, diagnostic) => {
+      const { text, subject } = diagnostic;
+      this.#rejections.add(diagnostic, validator);
+      if (subject && !validator && IMMUTABLE.test(text)) {
+        subject.facts.immutable = true;
+        return result;
+      }
+      if (this.relations.learn(diagnostic, config) || this.relations.suspect(diagnostic, config)) return result;
+      blamed.push(culpritsOf(diagnostic)[0]?.part ?? (diagnostic.isPlaced ? subject : undefined) ?? this.#root);
+      return amend(result, diagnostic, validator);
     }, config);
+    if (validator) return amended;
+    noteFailed(this.#root, config, blamed);
+    return this.relations.settle(amended);
+  }
+
+  /** A config to start from, by what has been learnt since it was accepted. */
+  refresh(config: InputObject): InputObject {
+    return upToDate(this.#root, config);
   }
 
   /** The config with one blind change, made near what the errors are about. */
@@ -83,28 +102,9 @@ export class Repairer {
     return this.#sample(variationsOf(this.#root, config, errors));
   }
 
-  /** The commonest rejection so far. */
+  /** The rejection that most stands in the way. */
   get rejection(): Coverage["rejection"] {
-    const [commonest] = [...this.#rejections.values()].sort((a, b) => b.count - a.count);
-    return commonest && { message: commonest.message, path: commonest.path, override: commonest.override };
-  }
-
-  #count({ text, subject, suspects }: LocatedDiagnostic): void {
-    const blamed = subject ?? (suspects.length === 1 ? suspects[0]?.part : undefined);
-    // An error that merely has the word "id" in it is no reason to tell the user to set that attribute.
-    const path = blamed && !roleOf(blamed).reserved ? blamed.path : "";
-    const key = path || text.replace(/".*?"|\d+/g, "").slice(0, 40);
-    // A fixed name is that of an object which may exist.
-    const isName = this.#root.context.backend && path === this.#root.context.name;
-    const hint = path ? `values: { ${JSON.stringify(path)}: <a valid value> }` : "examples: [<a valid config>]";
-    const rejection = this.#rejections.get(key) ?? {
-      message: text,
-      path,
-      override: `types: { ${JSON.stringify(this.#options.type)}: { ${hint} } }${isName ? NAME_WARNING : ""}`,
-      count: 0,
-    };
-    rejection.count++;
-    if (this.#rejections.size < MAX_REJECTIONS) this.#rejections.set(key, rejection);
+    return this.#rejections.worst(this.#options.type);
   }
 }
 

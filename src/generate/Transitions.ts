@@ -49,6 +49,12 @@ export class Transitions {
     return Math.min(...Object.values(this.#of(part)));
   }
 
+  /** True once the part has been set and changed. */
+  isReached(part: SchemaPart): boolean {
+    const { set, change = 1 } = this.#of(part);
+    return Boolean(set && change);
+  }
+
   report(fields: SchemaPart[]): Coverage["attributes"] {
     return Object.fromEntries(fields.map((part) => [part.path, this.#of(part)]));
   }

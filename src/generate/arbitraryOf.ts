@@ -1,11 +1,14 @@
 import * as fc from "fast-check";
 import type { Arbitrary } from "fast-check";
+import { distinct } from "../constraints/Facts.ts";
 import { alwaysFails, isLikelyToFail } from "../constraints/failures.ts";
-import { asText, isViable, ordinaryLeaves } from "../constraints/leafValues.ts";
+import { structureOf } from "../constraints/inside.ts";
+import { asText, isViable, ordinaryLeaves, ordinaryVersions } from "../constraints/leafValues.ts";
 import { collect, compose, isOpen, ordinaryValue, sizeRange } from "../constraints/ordinaryValue.ts";
 import { formatsOf, roleOf } from "../constraints/roleOf.ts";
 import { isRequired } from "../constraints/safety.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
+import { isLifetime } from "../constraints/timing.ts";
 import type { Input } from "../values/Input.ts";
 import { among, weighted } from "./combinators.ts";
 import { edgeValues } from "./edgeValues.ts";
@@ -21,6 +24,10 @@ function leaves(part: SchemaPart): PartArbitrary {
   const { kind, facts, context } = part;
   const { naming, size } = roleOf(part);
   const ordinary = among(ordinaryLeaves(part).slice(0, facts.options ? undefined : 3));
+  const [first = null] = ordinaryLeaves(part);
+  if (structureOf(first) !== undefined) return fc.oneof(ordinary, among(ordinaryVersions(part, first)));
+  // A made-up name is not found, and an object that lives for seconds is gone before its sequence ends.
+  if (facts.refers || (kind === "number" && isLifetime(part.snakeName))) return ordinary;
   if (kind === "bool" || facts.options || (kind !== "number" && formatsOf(part).length > 0)) return ordinary;
   const text = TEXT.map((one) => asText(part, context.backend && naming ? one.replace(/\W/gu, "_") : one));
   const free: Arbitrary<Input> = kind !== "number" ? text : size ? SMALL : WIDE;
@@ -30,7 +37,13 @@ function leaves(part: SchemaPart): PartArbitrary {
 function collections(part: SchemaPart): PartArbitrary {
   const [least, most] = sizeRange(part);
   const [minLength, maxLength] = [1, 3].map((size) => Math.min(most, Math.max(least, size)));
-  return fc.array(arbitraryOf(part.element), { minLength, maxLength }).map((elements) => collect(part, elements));
+  // Repeats are an edge.
+  const withoutRepeats = (elements: (Input | undefined)[]): (Input | undefined)[] => {
+    const apart = part.kind === "map" || elements.includes(undefined) ? elements : distinct(elements as Input[]);
+    return apart.length < least ? elements : apart;
+  };
+  const lists = fc.array(arbitraryOf(part.element), { minLength, maxLength });
+  return lists.map((elements) => collect(part, withoutRepeats(elements)));
 }
 
 /** Required fields and a few others. Fewer at each level, so that a recursive schema gives a finite value. */

@@ -1,21 +1,28 @@
-import { ABOVE_DOUBLES, shifted } from "../constraints/Bounds.ts";
+import { ABOVE_DOUBLES, INT64_MAX, shifted } from "../constraints/Bounds.ts";
 import { Memory } from "../constraints/Facts.ts";
 import { alwaysFails, mostlyFails } from "../constraints/failures.ts";
 import { isViable } from "../constraints/leafValues.ts";
 import { isOpen, ordinaryCollection, sizeRange } from "../constraints/ordinaryValue.ts";
+import type { Relations } from "../constraints/Relations.ts";
 import { roleOf } from "../constraints/roleOf.ts";
 import { isRequired } from "../constraints/safety.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
 import type { Input } from "../values/Input.ts";
-import { toNumber } from "../values/numbers.ts";
 import { assign, change, removeElement, set, unset, type ConfigEdit, type EditScript } from "./ConfigEdit.ts";
 import { edgeValues } from "./edgeValues.ts";
+import { reachPass } from "./reachPass.ts";
+import type { Transitions } from "./Transitions.ts";
 
-const TOGETHER = [ABOVE_DOUBLES, -3, toNumber(2n ** 63n - 3n), 0];
+/** Ranges that start beyond a double, end below zero, end at the limit of an int64, and start at zero. */
+const SPAN = 2;
+const TOGETHER = [ABOVE_DOUBLES, -1 - SPAN, shifted(INT64_MAX, -SPAN), 0];
+/** Up to this many attributes, a run without a backend has the time to take them one by one. */
+const FEW_FIELDS = 30;
 
 const unknown = (edit: ConfigEdit): ConfigEdit => ({ ...edit, unknown: "whole" });
 const exactly = (part: SchemaPart, value: Input): ConfigEdit => ({ ...assign(part, value), exact: true });
 const isMain = (part: SchemaPart): boolean => part.isOutermost && isRequired(part);
+const leafOf = (part: SchemaPart): SchemaPart => (part.isCollection ? part.element : part);
 const isPromising = (part: SchemaPart): boolean => isOpen(part) && !alwaysFails(part);
 
 function siblingGroups(parts: SchemaPart[]): SchemaPart[][] {
@@ -32,7 +39,7 @@ function* together(fields: SchemaPart[]): Iterable<EditScript> {
     for (const flag of [false, true]) yield [all(flags, () => flag), all(flags, () => !flag)];
   }
   for (const numbers of siblingGroups(free.filter((part) => part.kind === "number" && !roleOf(part).size))) {
-    for (const low of TOGETHER) yield [all(numbers, (part) => (roleOf(part).upper ? shifted(low, 2) : low))];
+    for (const low of TOGETHER) yield [all(numbers, (part) => (roleOf(part).upper ? shifted(low, SPAN) : low))];
   }
 }
 
@@ -49,8 +56,8 @@ function* resizes(part: SchemaPart): Iterable<EditScript> {
   yield [[{ ...set(part), unknown: "element" }], [{ ...change(part), unknown: "element" }]];
 }
 
-/** Tries each thing once, in the order in which they are likely to find a fault: ordinary values first. */
-export function* boundaryPass(fields: SchemaPart[]): Generator<EditScript> {
+/** Each thing once, in the order in which they are likely to find a fault: ordinary values first. */
+function* oneByOne(fields: SchemaPart[]): Generator<EditScript> {
   const [optional, main] = [fields.filter((part) => !isRequired(part)), fields.filter(isMain)];
   const tried = new Map(fields.map((part) => [part, new Memory()]));
   const created: [SchemaPart, Input][] = [];
@@ -64,7 +71,7 @@ export function* boundaryPass(fields: SchemaPart[]): Generator<EditScript> {
     // What is required is what a resource is about, so it has three turns.
     for (const part of [...main, ...fields, ...main]) {
       const edges = tried.get(part) as Memory;
-      if (!isOpen(part) || edges.full || (mostlyFails(part) && edges.size >= 4)) continue;
+      if (!isOpen(part) || edges.full || leafOf(part).facts.refers || (mostlyFails(part) && edges.size >= 4)) continue;
       const edge = edgeValues(part).find((value) => !edges.has(value));
       if (edge === undefined) continue;
       edges.add(edge);
@@ -96,4 +103,15 @@ export function* boundaryPass(fields: SchemaPart[]): Generator<EditScript> {
     }
     yield* edgeRound();
   }
+}
+
+/** The scripts that try each transition and each edge of the fields. */
+export function boundaryPass(
+  fields: SchemaPart[],
+  transitions: Transitions,
+  relations: Relations,
+): Iterator<EditScript> {
+  const { backend, validateOnly } = fields[0]?.context ?? {};
+  const isShort = backend || (!validateOnly && fields.length > FEW_FIELDS);
+  return isShort ? reachPass(fields, transitions, relations, oneByOne(fields)) : oneByOne(fields);
 }

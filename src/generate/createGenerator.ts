@@ -5,7 +5,7 @@ import { isCostlyValue } from "../constraints/cheaper.ts";
 import { complete } from "../constraints/examples/complete.ts";
 import { forgetParents, noteExample, noteParents } from "../constraints/examples/noteExample.ts";
 import { Memory } from "../constraints/Facts.ts";
-import { noteApplied, noteFailed, noteState } from "../constraints/learnFromRun.ts";
+import { noteApplied, noteState } from "../constraints/learnFromRun.ts";
 import { filledIn, known } from "../constraints/places.ts";
 import { roleOf } from "../constraints/roleOf.ts";
 import { sampler, type Sampler } from "../constraints/sampler.ts";
@@ -112,6 +112,7 @@ class LearningGenerator implements Generator {
       const [result, config] = [results.find((one) => one.step === index), allKnown(step.config)];
       if (result?.errors.length === 0) {
         noteApplied(root, config);
+        this.#repairer.relations.noteApplied(config);
         noteState(root, result.state, config);
         this.#transitions.record(transitionsBetween(root, before, step.config));
         // What was probed around a config that could not be applied has shown nothing.
@@ -120,7 +121,6 @@ class LearningGenerator implements Generator {
       } else if (equal(config, step.config) && (result || index === 0)) {
         // Where a value was unknown, that may be all that the provider minded.
         const errors = result?.errors ?? [];
-        if (result) noteFailed(root, config);
         const amended = this.#repairer.learn(config, errors, false);
         if (index === 0) this.#bases.failed(config, amended, errors);
       }
@@ -180,7 +180,10 @@ class LearningGenerator implements Generator {
   async #nextProbe(): Promise<ResourceCase | undefined> {
     const { main } = this.#bases;
     for (let attempt = 0; main && attempt < ATTEMPTS; attempt++) {
-      const { scripts, made } = (this.#pass ??= { scripts: boundaryPass(this.#fields), made: new Memory() });
+      const { scripts, made } = (this.#pass ??= {
+        scripts: boundaryPass(this.#fields, this.#transitions, this.#repairer.relations),
+        made: new Memory(),
+      });
       const { done, value: script } = scripts.next();
       if (done) break;
       const sequence = await this.#draw(this.#drafts(main, script), true);

@@ -21,7 +21,7 @@ function hide(config: InputObject, { part, unknown, place }: ConfigEdit & { plac
 /** The steps of a draft, with configs that validation accepts. They stop short where no such config is found. */
 export async function repairDraft(draft: Draft, repairer: Repairer): Promise<ResourceStep[]> {
   const steps: ResourceStep[] = [];
-  let previous = draft.base;
+  let previous = repairer.refresh(draft.base);
   for (const { edits, createBeforeDestroy, after } of draft.applies) {
     let edited = previous;
     const made = edits.map((edit) => {

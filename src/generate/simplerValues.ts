@@ -48,12 +48,21 @@ function shorterStrings(part: SchemaPart, value: string): string[] {
   return [asText(part, "a"), ...[...cuts, ...singles].map((rest) => prefix + rest.join(""))];
 }
 
+/** The value without one of its members, at any depth, outermost first. */
+function withoutOne(value: Input): Input[] {
+  const entries = entriesOf(value);
+  return [
+    ...entries.map(([key]) => setAt(value, [key], undefined)),
+    ...entries.flatMap(([key, member]) => withoutOne(member).map((smaller) => setAt(value, [key], smaller))),
+  ];
+}
+
 /** Simpler primitives or dynamic values, boldest first, each safe and not known to be invalid. */
 export function simplerValues(part: SchemaPart, value: Input): Input[] {
   let smaller: Input[];
   if (isNumber(value)) smaller = part.facts.options ? [] : smallerNumbers(part, value);
   else if (typeof value === "string") smaller = shorterStrings(part, value);
-  else smaller = entriesOf(value).map(([key]) => setAt(value, [key], undefined));
+  else smaller = withoutOne(value);
   const weight = leafWeight(part, value);
   return distinct([...ordinaryLeaves(part).slice(0, 2), ...smaller]).filter(
     (one) => leafWeight(part, one) < weight && isViable(part, one),

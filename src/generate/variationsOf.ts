@@ -33,6 +33,6 @@ export function variationsOf(root: SchemaPart, config: InputObject, errors: Diag
     if (places.length === 0) return outer === root ? fc.constant(config) : within(root);
     return fc.oneof(...places).chain((at) => replacements(at).map((value) => put(config, at.part, at.place, value)));
   };
-  const named = errors.flatMap((error) => locateDiagnostic(root, config, error).named);
+  const named = errors.flatMap((error) => locateDiagnostic(root, config, error)).flatMap((one) => one.named);
   return fc.option(among(named), { freq: 5 }).chain((outer) => within(outer ?? root));
 }

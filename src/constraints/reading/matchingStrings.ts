@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
-import { UNIQUE } from "../config/unique.ts";
-import { sampler } from "./sampler.ts";
+import { UNIQUE } from "../../config/unique.ts";
+import { sampler } from "../sampler.ts";
 
 const MAX_PATTERN = 1000;
 const SAMPLES = 12;

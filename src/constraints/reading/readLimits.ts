@@ -1,13 +1,19 @@
-import { parseNumber, type Numeric } from "../values/numbers.ts";
-import { shifted, type Bounds } from "./Bounds.ts";
+import { parseNumber, type Numeric } from "../../values/numbers.ts";
+import { shifted, type Bounds } from "../Bounds.ts";
 
-// What the words of a diagnostic say about valid values. Wordings are those of SDKv2, the Framework and common use.
+// Guesses at what the words of a diagnostic say about valid values.
 
 const N = String.raw`[(\["']?(-?\d+(?:\.\d+)?)[)\]"']?`;
 const RANGE = new RegExp(
-  String.raw`(?:between|range(?: of)?|from|be|contain|of length) ${N} ?(?:and|to|-|–|,|\.\.) ?${N}`,
+  String.raw`(?:between|range(?: of)?|from|be|contain|of length) ${N} ?(?:and|to|-|–|(?<=[[(][\d.-]+),|\.\.) ?${N}`,
   "i",
 );
+const GAP = new RegExp(
+  String.raw`(?:(?:must|may|should|can) ?not|n't) (?:be|lie|fall) (?:between|(?:with)?in(?: the)?(?: range)?(?: of)?|from) ${N} ?(?:and|to|-|–|,|\.\.) ?${N}`,
+  "i",
+);
+const NUMBERS =
+  /\b(?:be|expected|either) (-?\d+(?:, -?\d+)*(?:,? or -?\d+|(?:, -?\d+){2}))(?![\d.]*\d| (?:char|digit|byte|or ))/i;
 const EXACT = new RegExp(String.raw`(?:exactly|length (?:must be|of)|must be(?= \d+ (?:char|digit|byte))) ${N}`, "i");
 const INCLUSIVE_MIN = new RegExp(
   String.raw`(?:at least|minimum(?: \w+)?(?: of| is)?|>=|(?:greater|more) than or equal to|(?:not|no|cannot)(?: be| have)? (?:less|fewer|shorter|smaller) than) ${N}|${N} (?:item minimum|or (?:more|greater))`,
@@ -24,6 +30,12 @@ function numberIn(text: string, pattern: RegExp, by = 0): Numeric | undefined {
   const match = pattern.exec(text);
   const number = match ? parseNumber(match[1] ?? match[2] ?? "") : undefined;
   return number === undefined || by === 0 ? number : shifted(number, by);
+}
+
+/** The range that a diagnostic rules out. */
+export function readGap(text: string): Bounds | undefined {
+  const gap = GAP.exec(text);
+  return gap ? { min: parseNumber(gap[1] as string), max: parseNumber(gap[2] as string) } : undefined;
 }
 
 /** The inclusive bounds that a diagnostic states. */
@@ -43,20 +55,29 @@ export function readBounds(text: string): Bounds {
 }
 
 const LIST_INTRO =
-  /(?<!none |not be |not )(?:\bone of(?: the following| these)?(?: \w+(?=:))?|\b(?:valid|allowed|supported|possible|accepted|permitted|expected) (?:values?|options|types|choices)(?: are| is| include)?|\b(?:must be|expected|be) either|must be(?= ["'`]))\s*:?\s*(.+)/i;
+  /(?<!none |not be |not )(?:\bone of(?: the following| these)?(?: \w+(?=:))?|\b(?:valid|allowed|supported|possible|accepted|permitted|expected) (?:values?|options|types|choices)(?: are| is| include)?|\b(?:must be|expected|be) either|(?:must|can only|should) be(?= ["'`]| [\w-]+(?:, [\w-]+)*,? or [\w-]+(?:$|[.,;])))\s*:?\s*(.+)/i;
+/** Words that show a list to be prose. */
+const PROSE = /^(an?|the|be|is|are|must|should|set|specified|provided|empty|omitted|greater|less|positive|negative)$/;
+
+/** The items of a list. Only where nothing else parts them do spaces. */
+export function itemsOf(list: string): string[] {
+  const quoted = [...list.matchAll(/"\\"(.*?)\\""|"(.*?)"|'(.*?)'|`(.*?)`/g)];
+  if (quoted.length > 0) return quoted.map((match) => (match[1] ?? match[2] ?? match[3] ?? match[4]) as string);
+  const separator = /[,|]| or /.test(list) ? /\s*[,|]\s*(?:(?:or|and) )?| (?:or|and) / : /\s+(?:and )?/;
+  const items = list.trim().split(separator).filter(Boolean);
+  return items.some((item) => item.split(" ").some((word) => PROSE.test(word) && (word !== "a" || item !== word)))
+    ? []
+    : items;
+}
 
 /** The values that a diagnostic lists as the valid ones. */
 export function readOptions(text: string): string[] | undefined {
-  const rest = LIST_INTRO.exec(text.replace(/(any|a) valid values?\.?/i, ""))?.[1];
+  const rest = NUMBERS.exec(text)?.[1] ?? LIST_INTRO.exec(text.replace(/(any|a) valid values?\.?/i, ""))?.[1];
   if (!rest || /^(of|for) /.test(rest)) return undefined;
-  const list =
+  const options = itemsOf(
     /^[[({](.*?)[\])}](?=$|[\s,.;:])/.exec(rest)?.[1] ??
-    rest.replace(/(\. |\.$|;|,? \(?(but )?(got|received|found|not)\b).*/i, "");
-  const quoted = [...list.matchAll(/"\\"(.*?)\\""|"(.*?)"|'(.*?)'|`(.*?)`/g)].map(
-    (match) => match[1] ?? match[2] ?? match[3] ?? match[4],
+      rest.replace(/(\. |\.$|;|,? \(?(but )?(got|received|found|not|when|if|unless)\b).*/i, ""),
   );
-  const options =
-    quoted.length > 0 ? (quoted as string[]) : list.split(/[\s,|]+/).filter((word) => !/^(or|and|)$/.test(word));
   // An empty string is often allowed, but says nothing.
   return options.length > 0 ? [...options.filter(Boolean), ...options.filter((one) => !one)].slice(0, 100) : undefined;
 }
@@ -64,9 +85,10 @@ export function readOptions(text: string): string[] | undefined {
 /** The regular expression that a diagnostic says a value must match. */
 export function readPattern(text: string): string | undefined {
   const body = text.replace(/,? got:? .*$/, "");
-  const quoted = /(?:regular expression|regexp?|pattern|match)\w*:? \(?(?:"((?:[^"\\]|\\.)+)"|'(.+)'|`(.+)`)/i.exec(
-    body,
-  );
+  const quoted =
+    /(?:regular expression|regexp?|pattern|match)\w*(?: used for validation is)?:? \(?(?:"((?:[^"\\]|\\.)+)"|'(.+)'|`(.+)`)/i.exec(
+      body,
+    );
   if (quoted) return quoted[1]?.replace(/\\(["\\])/g, "$1") ?? quoted[2] ?? quoted[3];
   const anchored = /(?<!\[)\^\S.*\$|(?<!\[)\^\S+/.exec(body)?.[0];
   if (anchored) return body.includes(`"${anchored}"`) ? anchored.replaceAll("\\\\", "\\") : anchored;

@@ -1,0 +1,74 @@
+import { isOpen, ordinaryCollection, ordinaryValue, sizeRange } from "../constraints/ordinaryValue.ts";
+import { alwaysFails } from "../constraints/failures.ts";
+import { fieldsOf } from "../constraints/reading/followField.ts";
+import type { Relations } from "../constraints/Relations.ts";
+import { roleOf } from "../constraints/roleOf.ts";
+import { isRequired } from "../constraints/safety.ts";
+import type { SchemaPart } from "../constraints/SchemaPart.ts";
+import { change, set, unset, type ConfigEdit, type EditScript } from "./ConfigEdit.ts";
+import type { Transitions } from "./Transitions.ts";
+
+/** How many attributes go into one sequence, by how often they have been in one that did not get through. */
+const SIZES = [12, 6, 3, 1, 1];
+/** How many scripts may be made before the result of one is known. */
+const LAG = 5;
+/** Of this many scripts, at least one is left to the rest of the boundary pass. */
+const SHARE = 5;
+
+/** A list or a set starts with two elements, which shows whether their order is kept. */
+function first(part: SchemaPart): ConfigEdit {
+  const isPair = part.isCollection && part.kind !== "map" && !part.isPinned && sizeRange(part)[1] > 1;
+  if (!isPair || part.element.facts.strikes > 0 || part.element.facts.refers) return set(part);
+  return { part, to: (current) => current ?? ordinaryCollection(part, Math.max(2, sizeRange(part)[0])) };
+}
+
+function scriptFor(batch: SchemaPart[]): EditScript {
+  const changing = batch.filter((part) => !part.chain.some(({ facts }) => facts.immutable));
+  return [batch.map(first), changing.map(change), batch.filter((part) => !isRequired(part)).map(unset)];
+}
+
+/**
+ * Sets and changes many attributes in each sequence, so that a short run gets to all of them. Those of a sequence that
+ * does not get through are tried again in smaller numbers. The scripts of `rest` fill the gaps, and then follow.
+ */
+export function* reachPass(
+  fields: SchemaPart[],
+  transitions: Transitions,
+  relations: Relations,
+  rest: Iterator<EditScript>,
+): Generator<EditScript> {
+  const tries = new Map(fields.filter((part) => fieldsOf(part).length === 0).map((part) => [part, 0]));
+  const due = new Map<SchemaPart, number>();
+  const isWanted = (part: SchemaPart): boolean =>
+    (tries.get(part) as number) < SIZES.length &&
+    !transitions.isReached(part) &&
+    part.chain.every((one) => isOpen(one) && !alwaysFails(one)) &&
+    ordinaryValue(part) !== undefined;
+  /** What is likely to be refused, or to replace the object, would spoil the sequence for the others. */
+  const level = (part: SchemaPart): number => {
+    const { facts } = part.isCollection ? part.element : part;
+    const isApart = facts.refers || part.path === part.context.name || (roleOf(part).naming && part.isOutermost);
+    return Math.max(tries.get(part) as number, isApart ? SIZES.length - 2 : 0);
+  };
+
+  for (let made = 0; ; made++) {
+    const wanted = [...tries.keys()].filter(isWanted);
+    const ready = wanted.filter((part) => (due.get(part) ?? 0) <= made).sort((a, b) => level(a) - level(b));
+    const other = ready.length === 0 || made % SHARE === SHARE - 1 ? rest.next() : undefined;
+    if (other && !other.done) yield other.value;
+    else if (ready.length === 0 && wanted.length === 0) return;
+    if (other && (!other.done || ready.length === 0)) continue;
+
+    const lowest = level(ready[0] as SchemaPart);
+    const [batch, barred]: [SchemaPart[], SchemaPart[]] = [[], []];
+    for (const part of ready) {
+      if (batch.length === SIZES[lowest] || level(part) > lowest) break;
+      if (barred.some((rival) => rival.holds(part))) continue;
+      batch.push(part);
+      barred.push(...relations.rivals(part));
+      tries.set(part, lowest + 1);
+      due.set(part, made + 1 + Math.min(LAG, 1 + (made >> 1)));
+    }
+    yield scriptFor(batch);
+  }
+}
