@@ -1,30 +1,17 @@
-// How many of the HCL examples in providers' docs load, and why the others do not.
+// How many of the HCL examples in providers' docs load whole, why the others do not, and what is saved of them.
 // Usage: npx tsx bench/hclExamples.ts CHECKOUT...
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { readHcl } from "../src/config/hcl/read/readHcl.ts";
-import { linkGraph } from "../src/config/linkGraph.ts";
+import { filesOf } from "../src/repository/filesOf.ts";
+import { declaredIn, modulesOfPage } from "../src/repository/modulesOf.ts";
 import { UsageError } from "../src/values/UsageError.ts";
 
-function examplesOf(checkout) {
-  const folders = ["docs", "website/docs"].map((folder) => join(checkout, folder)).filter(existsSync);
-  const pages = folders.flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)));
-  return pages
-    .filter((page) => /\.(md|markdown)$/.test(page))
-    .flatMap((page) =>
-      [...readFileSync(page, "utf8").matchAll(/^ *``` ?(?:hcl|terraform|tf)\s*\n([^]*?)^ *```/gim)].map(([, text]) => ({
-        page,
-        text,
-      })),
-    );
-}
-
-/** The module, or why it does not load. One with nothing unresolved must also link. */
-async function load({ page, text }, asExample) {
+/** Why a block does not load as a case does, if it does not. */
+async function mistakeIn(file) {
+  // A case may read any file, and an example may not.
+  if (/\b(template)?file\w*\(/.test(file.text)) return "it calls a file function, so it was not tried";
   try {
-    const module = await readHcl([{ name: "example.tf", text }], { directory: dirname(page), asExample });
-    if (module.unresolved.length === 0) linkGraph(module.configuration, module.places);
-    return module;
+    await readHcl([file], { directory: dirname(file.name) });
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return error.message
@@ -36,23 +23,18 @@ async function load({ page, text }, asExample) {
 
 const rows = {};
 for (const checkout of process.argv.slice(2)) {
-  const row = { examples: 0, parse: 0, load: 0, share: "", unresolved: 0, ephemeral: 0, "load as cases do": 0 };
+  const row = (rows[basename(checkout)] = { blocks: 0, "load as cases": 0, declared: 0, kept: 0 });
   const reasons = new Map();
-  for (const example of examplesOf(checkout)) {
-    row.examples++;
-    const module = await load(example, true);
-    if (String(module).startsWith("syntax error")) continue;
-    row.parse++;
-    if (typeof module === "string") {
-      reasons.set(module, (reasons.get(module) ?? 0) + 1);
-      continue;
-    }
-    row.load++;
-    row.unresolved += Number(module.unresolved.length > 0);
-    row.ephemeral += Number(Object.keys(module.configuration).some((address) => address.startsWith("ephemeral.")));
-    row["load as cases do"] += Number(typeof (await load(example, false)) !== "string");
+  const pages = filesOf(checkout).filter(({ isPage }) => isPage);
+  for (const [file] of pages.flatMap(modulesOfPage)) {
+    const reason = await mistakeIn(file);
+    const { configuration } = await readHcl([file], { directory: dirname(file.name), asExample: true });
+    row.blocks++;
+    row.declared += declaredIn(file.text).length;
+    row.kept += Object.keys(configuration).filter((address) => !/^(local|output)\./.test(address)).length;
+    if (reason) reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
+    else row["load as cases"]++;
   }
-  rows[basename(checkout)] = { ...row, share: `${((100 * row.load) / row.parse).toFixed(1)}%` };
   console.log(basename(checkout));
   for (const [reason, count] of [...reasons].sort((a, b) => b[1] - a[1]).slice(0, 12))
     console.log(`  ${count}\t${reason}`);

@@ -8,7 +8,7 @@ import { addCheckFlags, checkOptionsOf, type CheckFlags } from "./checkFlags.ts"
 import { defined } from "./flags.ts";
 import { checkOutputsApart, printReport, type ReportFlags } from "./printReport.ts";
 import { shadowOf } from "./readConfig.ts";
-import { allowedTypes, rerunCommand } from "./rerunCommand.ts";
+import { allowedTypes, parentsIn, rerunCommand } from "./rerunCommand.ts";
 import { withProgress } from "./withProgress.ts";
 
 interface CheckCommandFlags extends CheckFlags, ReportFlags {
@@ -54,13 +54,16 @@ export function addCheckCommand(program: Command): void {
 
     const report = await withProgress((onProgress) => checkProvider({ onProgress, ...options }), Boolean(options.log));
     const allowed = allowedTypes(report, options.resources);
-    await printReport(report, flags, ({ resource }) =>
-      rerunCommand(
+    await printReport(report, flags, (finding) => {
+      const [type, parents] = [allowed.find((one) => one === finding.resource), parentsIn(finding, allowed)];
+      // The flag takes the place of the config file's list.
+      return rerunCommand(
         command,
-        allowed.find((type) => type === resource),
+        type,
         report.seed,
-      ),
-    );
+        parents.length > 0 ? [...(options.parents ?? []), ...parents] : [],
+      );
+    });
     if (accept === undefined || report.interrupted) return;
     const errors = report.findings.filter(({ severity }) => severity === "error");
     // A leak is for `sweep`, and a type that was never created has not been checked.

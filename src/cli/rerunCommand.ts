@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import type { Report } from "../engine/Report.ts";
+import { nameOf } from "../config/NodeName.ts";
+import type { Finding, Report } from "../engine/Report.ts";
 import { selectTypes } from "../engine/selectTypes.ts";
 import { shellQuote } from "../report/shellQuote.ts";
 import { credentialsIn, namesCredential } from "../runtime/credentials.ts";
@@ -39,8 +40,19 @@ export function allowedTypes({ providers, resources }: Report, globs: readonly s
   }
 }
 
-/** The command line that was given, with the seed, and for one type if there is one. It shows no secret. */
-export function rerunCommand(command: Command, type: string | undefined, seed: number): string {
+/** The allowed types that a finding's case has as parents, which a rerun for one type would no longer make. */
+export function parentsIn({ case: stored, resource }: Finding, allowed: string[]): string[] {
+  const types = Object.keys(stored && "configuration" in stored ? stored.configuration : {}).map(
+    (address) => nameOf(address).type,
+  );
+  return allowed.filter((type) => type !== resource && types.includes(type));
+}
+
+/**
+ * The command line that was given, with the seed, and for one type if there is one. The `parents` are then allowed too.
+ * It shows no secret.
+ */
+export function rerunCommand(command: Command, type: string | undefined, seed: number, parents: string[] = []): string {
   const parts = [shellQuote(["npx", "tfshadow", command.name(), ...command.args])];
   for (const option of command.options) {
     const name = option.attributeName();
@@ -54,6 +66,9 @@ export function rerunCommand(command: Command, type: string | undefined, seed: n
   }
   const generates = command.getOptionValue("case") === undefined;
   const resources = generates && type ? [type] : ((command.getOptionValue("resource") ?? []) as string[]);
+  const given = (command.getOptionValue("parent") ?? []) as string[];
+  for (const one of generates && type ? parents : [])
+    if (!given.includes(one)) parts.push(shellQuote(["--parent", one]));
   for (const one of resources) parts.push(shellQuote(["--resource", one]));
   if (generates) parts.push("--seed", String(seed));
   return parts.join(" ");

@@ -22,12 +22,16 @@ export interface TypeContext {
   frugal: boolean;
   /** The references to generated parents, as JSON, each with the parts that take it. */
   references?: Map<string, Set<SchemaPart>>;
+  /** What the docs say of an attribute or block. */
+  described?(part: SchemaPart): string | undefined;
   /** Values that the docs, or the examples of other types, give for a primitive part. Likeliest first. */
   documented?(part: SchemaPart): Input[];
 }
 
 interface Traits {
   description?: string;
+  /** The schema has no description, so that is from the docs. */
+  borrowed?: boolean;
   required?: boolean;
   computed?: boolean;
   /** Written as a block, so never null and, for a single body, never unknown. */
@@ -73,11 +77,12 @@ export class SchemaPart {
     this.parent = within instanceof SchemaPart ? within : undefined;
     this.context = within instanceof SchemaPart ? within.context : within;
     this.key = key;
-    this.traits = traits;
     this.required = traits.required ?? false;
     this.name = this.isField ? unescapeKey(String(key)) : (this.parent?.name ?? "");
     this.snakeName = snakeCase(this.name);
     this.path = [this.parent?.path, this.isField && this.name].filter(Boolean).join(".");
+    const description = this.isField && !traits.description && this.context.described?.(this);
+    this.traits = description ? { ...traits, description, borrowed: true } : traits;
     if (typeof content === "string") this.kind = content;
     else if ("attributes" in content) this.kind = "object";
     else if ("nesting" in content) this.kind = isSingle(content) ? "list" : (content.nesting as Kind);
@@ -150,8 +155,8 @@ export class SchemaPart {
 
   #makeMembers(): SchemaPart[] {
     const content = this.#content;
-    const { description, block } = this.traits;
-    const inner = { description, block, required: true };
+    const { description, borrowed, block } = this.traits;
+    const inner = { description, borrowed, block, required: true };
     if (typeof content === "string") return [];
     if ("nesting" in content) return [new SchemaPart(content.block, this, ELEMENT, inner)];
     if ("attributes" in content) return this.#fieldsOf(content);

@@ -1,5 +1,5 @@
 import { isCostlyValue } from "./cheaper.ts";
-import { FORMATS, formatsIn, type Format } from "./formats.ts";
+import { FORMATS, formatsIn, valuesOf, type Format } from "./formats.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
 /** What the name and description of a part say about it. */
@@ -20,6 +20,8 @@ export interface Role {
   upper: boolean;
   /** A host whose port is another attribute, or that port. */
   paired: boolean;
+  /** It says where in an API the object is. */
+  locating: boolean;
   /** Setting it could leave an object behind or send a request astray, so only a user may. */
   reserved: boolean;
 }
@@ -54,7 +56,7 @@ export function isDescriptive(name: string): boolean {
   return DESCRIPTIVE.test(singular(name)) || DESCRIPTIVE.test(name);
 }
 
-function singular(name: string): string {
+export function singular(name: string): string {
   return name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 }
 
@@ -113,25 +115,31 @@ function isPaired(part: SchemaPart): boolean {
 export function roleOf(part: SchemaPart): Role {
   let role = roles.get(part);
   if (role) return role;
-  const { description = "", computed } = part.traits;
+  const { description = "", borrowed, computed } = part.traits;
   const [name, named] = [singular(part.snakeName), namedFormat(part)];
   const naming = NAMING.test(name);
   const isText = part.kind === "string";
+  const isSteering = STEERS_REQUEST.test(name);
+  const locating = !isSteering && !borrowed && named?.id === "file" && URL_PATH.test(description);
+  const own = isText && !borrowed ? describedFormats(description, naming) : [];
+  const page = isText ? (part.context.described?.(part) ?? "") : "";
+  // A page may be wrong, so what it suggests rules out no other value, and gets few tries.
+  const paged = describedFormats(page, naming)
+    .filter((format) => format !== named && !own.includes(format))
+    .map((format) => ({ ...format, strict: false, values: (seed: number) => valuesOf(format, seed).slice(0, 2) }));
   const strays =
     // A create that is given up on may go through all the same.
-    part.chain[0]?.name === "timeouts" ||
-    keepsObject(name) ||
-    STEERS_REQUEST.test(name) ||
-    (named?.id === "file" && URL_PATH.test(description));
+    part.chain[0]?.name === "timeouts" || keepsObject(name) || isSteering || locating;
   role = {
     named,
-    formats: [...new Set([...(named ? [named] : []), ...(isText ? describedFormats(description, naming) : [])])],
+    formats: [...new Set([...(named ? [named] : []), ...own, ...paged])],
     words: isText ? quotedWords(part, description) : [],
     descriptive: isDescriptive(part.snakeName),
     naming,
     size: SIZE.test(part.snakeName),
     upper: UPPER.test(part.snakeName),
     paired: isPaired(part),
+    locating,
     // SDKv2 declares the ID of every resource optional, although no config may set it.
     reserved: (part.path === "id" && computed === true) || (part.context.backend && strays),
   };

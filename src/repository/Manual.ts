@@ -13,4 +13,8 @@ export interface Example {
 export interface Manual {
   /** In an order that does not depend on the machine. */
   examples: Example[];
+  /** By type, the Markdown of its page. */
+  pages: Map<string, string>;
+  /** By resource type, the sample ID with which the docs import one, such as `default/example`. */
+  importIds: Map<string, string>;
 }

@@ -1,8 +1,10 @@
 import { dirname } from "node:path";
 import type { HclFile } from "../config/hcl/read/module/declarationsOf.ts";
 import { readHcl } from "../config/hcl/read/readHcl.ts";
+import { groupBy } from "../values/groupBy.ts";
 import { UsageError } from "../values/UsageError.ts";
 import { filesOf, type TextFile } from "./filesOf.ts";
+import { importIdsIn } from "./importIdsIn.ts";
 import type { Example, Manual } from "./Manual.ts";
 import { declaredIn, modulesOfDirectory, modulesOfPage } from "./modulesOf.ts";
 import { commonestPrefix, subjectOf } from "./subjectOf.ts";
@@ -10,18 +12,24 @@ import { commonestPrefix, subjectOf } from "./subjectOf.ts";
 /** A page, or the HCL files of a directory. */
 interface Source {
   about?: string;
+  page?: string;
   modules: HclFile[][];
 }
 
 function sourcesOf(files: TextFile[]): Source[] {
   const prefix = commonestPrefix(files.map(({ text }) => text));
-  const directories = new Map<string, TextFile[]>();
-  for (const file of files.filter(({ isPage }) => !isPage))
-    if (!directories.get(dirname(file.name))?.push(file)) directories.set(dirname(file.name), [file]);
+  const directories = groupBy(
+    files.filter(({ isPage }) => !isPage),
+    ({ name }) => dirname(name),
+  );
   return [
     ...files
       .filter(({ isPage }) => isPage)
-      .map((page) => ({ about: subjectOf(page.name, page.text, prefix), modules: modulesOfPage(page) })),
+      .map((page) => ({
+        about: subjectOf(page.name, page.text, prefix),
+        page: page.text,
+        modules: modulesOfPage(page),
+      })),
     ...[...directories].map(([directory, held]) => ({
       about: subjectOf(directory, held.map(({ text }) => text).join("\n"), prefix),
       modules: modulesOfDirectory(held),
@@ -51,17 +59,32 @@ function withoutDuplicates(examples: Example[]): Example[] {
   );
 }
 
+function addPage({ pages, importIds }: Manual, { about, page }: Source): void {
+  if (page === undefined) return;
+  const shown = importIdsIn(page);
+  for (const { type, id } of about ? [] : shown) if (!importIds.has(type)) importIds.set(type, id);
+  if (!about || pages.has(about)) return;
+  pages.set(about, page);
+  // A page that was copied from another may still name that one's type in its command.
+  const own = shown.find(({ type }) => type === about) ?? shown[0];
+  if (own && !about.includes(".")) importIds.set(about, own.id);
+}
+
 /** Reads checkouts, folders and files, each of which must hold an example, or else the working directory. */
 export async function readManual(paths?: string[]): Promise<Manual> {
-  const examples: Example[] = [];
+  const manual: Manual = { examples: [], pages: new Map(), importIds: new Map() };
+  const { examples } = manual;
   for (const path of paths ?? ["."]) {
     const before = examples.length;
-    for (const source of sourcesOf(filesOf(path))) for (const one of await examplesOf(source)) examples.push(one);
+    for (const source of sourcesOf(filesOf(path))) {
+      for (const example of await examplesOf(source)) examples.push(example);
+      addPage(manual, source);
+    }
     if (paths && examples.length === before)
       throw new UsageError(
         `${path} holds no example: no .tf file or Markdown code block there declares a resource or a data source. ` +
           "Give a provider's checkout, a folder or a file that has one",
       );
   }
-  return { examples: withoutDuplicates(examples) };
+  return { ...manual, examples: withoutDuplicates(examples) };
 }

@@ -25,6 +25,11 @@ export function underKey(setting: Setting, key: string, hasPort = false): Settin
   return { ...setting, names: [...setting.names, wordsOfKey(key)], isKeyed: true, hasPort };
 }
 
+/** The attributes and blocks that the schema has for an object here. */
+export function fieldsAt({ part, isKeyed }: Setting): SchemaPart[] {
+  return part.kind === "object" && !isKeyed ? part.members : [];
+}
+
 export function lastName({ names }: Setting): string {
   return names.at(-1) ?? "";
 }

@@ -2,13 +2,13 @@ import { expressionOf } from "../../config/Expression.ts";
 import { unescapeKey } from "../../values/escapeKey.ts";
 import { markerOf, type Input, type InputObject } from "../../values/Input.ts";
 import { isNumber } from "../../values/Value.ts";
-import { hasFormat, isPortName, isWaiting, keepsObject, roleOf } from "../roleOf.ts";
-import { onlyValues } from "../safety.ts";
+import { isPortName } from "../roleOf.ts";
 import type { SchemaPart } from "../SchemaPart.ts";
 import { defuseText } from "./defuseText.ts";
-import { lastName, underKey, wordsOfKey, type Setting } from "./Setting.ts";
+import { overridesOf } from "./overridesOf.ts";
+import { ordinaryAs, underKey, wordsOfKey, type Setting } from "./Setting.ts";
 import { isRun } from "./withoutCommand.ts";
-import { isRecordData, namesHost, withClosedUrls } from "./withoutHosts.ts";
+import { withClosedUrls } from "./withoutHosts.ts";
 
 /** While a text is defused, a character from here on stands for each reference in it. */
 const FIRST_MARK = 0xe000;
@@ -26,66 +26,33 @@ function defuseParts(parts: Input[], setting: Setting): Input {
   return kept.length === 1 ? kept[0]! : { $concat: kept };
 }
 
+function settingOf(part: SchemaPart): Setting {
+  return { part, names: part.chain.flatMap((one) => (one.isField ? one.snakeName : [])), addresses: new Map() };
+}
+
 function defuseData(data: Input, setting: Setting): Input {
   return defuseValue(data, setting) ?? null;
 }
 
-/** What the schema's field must be whatever the example says. Null leaves it out. */
-function overridden(field: SchemaPart, value: Input): Input | undefined {
-  const { reserved, paired, naming } = roleOf(field);
-  if (reserved) return onlyValues(field)?.[0] ?? null;
-  if (isWaiting(field.snakeName) && !field.isLeaf && !field.required) return null;
-  // Of the numbers that are restricted, that leaves limits on requests.
-  const isOther = field.kind !== "number" || paired || naming || hasFormat(field, "mode");
-  const ample = isOther ? undefined : (onlyValues(field)?.[0] as number | undefined);
-  return typeof value === "number" && value >= (ample ?? 0) ? undefined : ample;
-}
-
-/** True for a port that goes with a host. Of several ports beside a host that is not set, only a plain one does. */
-function isPairedPort(name: string, given: string[], field: SchemaPart | undefined): boolean {
-  return (
-    isPortName(name) && (given.some(namesHost) || (name === "port" && field !== undefined && roleOf(field).paired))
-  );
+function memberSetting(setting: Setting, key: string, hasPort: boolean): Setting {
+  const member = setting.isKeyed ? undefined : setting.part.member(key);
+  const inner = underKey({ ...setting, part: member ?? setting.part }, unescapeKey(key), hasPort);
+  // The objects of a map have fields of their own again.
+  return { ...inner, isKeyed: !member || (!member.isField && member.isLeaf) };
 }
 
 function defuseObject(object: InputObject, setting: Setting): InputObject {
-  const { part, isKeyed } = setting;
-  const fields = part.kind === "object" && !isKeyed ? part.members : undefined;
-  const given = Object.keys(object).flatMap((key) => (object[key] === null ? [] : wordsOfKey(key)));
-  const isStored = isRecordData(setting);
-  const added: InputObject = {};
-  for (const field of fields?.filter(({ key }) => (object[key] ?? null) === null) ?? []) {
-    // Left out, these would take the provider's default.
-    if (field.kind === "bool" && isWaiting(field.snakeName)) added[field.key] = false;
-    if (!isStored && field.snakeName === "port" && roleOf(field).paired && given.some(namesHost))
-      added[field.key] = onlyValues(field)![0]!;
-  }
-  const hasPort = given.some(isPortName) || "port" in added;
+  const overrides = overridesOf(object, setting);
+  const hasPort = [...overrides.keys()].some((key) => isPortName(wordsOfKey(key)));
   const label = object.name ?? object.key;
-  const defused = Object.entries(object).flatMap(([key, value]): [string, Input][] => {
-    const [name, field] = [wordsOfKey(key), fields && part.member(key)];
-    if (value === null) return [[key, value]];
-    const forced = field && overridden(field, value);
-    if (forced !== undefined) return forced === null ? [] : [[key, forced]];
-    const isSwitch = field ? field.kind === "bool" : value === true;
-    if (isSwitch && (isWaiting(name) || (part.context.backend && keepsObject(name)))) return [[key, false]];
-    if (
-      !isStored &&
-      isPairedPort(name, given, field) &&
-      (isNumber(value) || typeof value === "string" || markerOf(value))
-    )
-      return [[key, typeof value === "string" || field?.kind === "string" ? "1" : 1]];
-    let inner: Setting = field
-      ? { ...setting, part: field, names: [...setting.names, name], hasPort }
-      : underKey({ ...setting, part: (!isKeyed && part.member(key)) || part }, unescapeKey(key), hasPort);
-    // The object of a map has fields of its own again.
-    if (!field && !isKeyed && part.kind === "map" && part.element.kind !== "string")
-      inner = { ...inner, isKeyed: part.element.isLeaf };
-    if (name === "value" && typeof label === "string") inner = underKey(inner, label);
-    const result = defuseValue(value, inner);
-    return result === undefined ? [] : [[field ? key : withClosedUrls(key), result]];
+  const rest = Object.entries(object).flatMap(([key, value]): [string, Input][] => {
+    if (overrides.has(key)) return [];
+    const inner = memberSetting(setting, key, hasPort);
+    // A list of names and values is a map by other means.
+    const defused = defuseValue(value, key === "value" && typeof label === "string" ? underKey(inner, label) : inner);
+    return defused === undefined ? [] : [[withClosedUrls(key), defused]];
   });
-  return { ...Object.fromEntries(defused), ...added };
+  return Object.fromEntries([...rest, ...[...overrides].filter(([, value]) => value !== null)]);
 }
 
 /** Undefined for what cannot be judged. */
@@ -107,12 +74,9 @@ function defuseValue(value: Input, setting: Setting): Input | undefined {
     return defuseParts(expression.argument, setting);
   if (marker !== "$ref") return undefined;
   if (!isRun(setting)) return value;
-  const command = defuseText(lastName(setting), setting, defuseData);
-  return setting.part.isLeaf
-    ? command
-    : setting.part.kind === "list" && setting.part.element.isLeaf
-      ? [command]
-      : undefined;
+  const [{ part }, command] = [setting, ordinaryAs("command", setting)];
+  if (part.isLeaf) return command;
+  return part.kind === "list" && part.element.isLeaf ? [command] : undefined;
 }
 
 /**
@@ -121,10 +85,10 @@ function defuseValue(value: Input, setting: Setting): Input | undefined {
  * References stay, except in a command. Any other expression cannot be judged, and is left out.
  */
 export function defuse(root: SchemaPart, config: InputObject): InputObject {
-  if (root.context.validateOnly) return config;
-  return defuseObject(config, {
-    part: root,
-    names: root.chain.flatMap((one) => (one.isField ? one.snakeName : [])),
-    addresses: new Map(),
-  });
+  return root.context.validateOnly ? config : defuseObject(config, settingOf(root));
+}
+
+/** The same for one primitive. */
+export function defuseLeaf(part: SchemaPart, value: Input): Input {
+  return part.context.validateOnly ? value : defuseData(value, settingOf(part));
 }

@@ -47,9 +47,10 @@ function defusePairs(text: string, setting: Setting): string {
 
 /** A string of an example as it may be sent. One that needs no change keeps its spelling. */
 export function defuseText(text: string, setting: Setting, defuseData: DefuseData): string {
-  if (text.trim() === "" || isProse(setting)) return text;
+  if (text.trim() === "") return text;
   const command = withoutCommand(text, setting);
   if (command !== undefined || setting.names.length > MAX_NAMES) return command ?? "";
+  if (isProse(setting)) return text;
   const documents = documentsIn(text);
   if (documents) {
     const defused = documents.map((one) => defuseData(one, underKey(setting, "")));
@@ -68,6 +69,6 @@ export function defuseText(text: string, setting: Setting, defuseData: DefuseDat
   const path = withoutPath(text, setting);
   if (path !== undefined) return path;
   if (isRecordData(setting) && !text.includes("://")) return text;
-  const closed = withoutHosts(withClosedUrls(text), setting);
+  const closed = withoutHosts(withClosedUrls(text.replace(/\bfile:\/[^\s"'<>]*/gi, `file:${UNIQUE}`)), setting);
   return isLabel(setting) ? closed : defusePairs(closed, setting);
 }

@@ -20,6 +20,7 @@ export function isRun(setting: Setting): boolean {
   if (isLabel(setting)) return false;
   if (formatNamed(name)?.id === "command" || FED_TO_PROGRAM.test(name) || isDescribedAs(setting, "command"))
     return true;
+  if (setting.isKeyed && formatNamed(setting.names.at(-2) ?? "")?.id === "command") return true;
   const isOther = isNaming(name) || isAmount(name) || (isDescriptive(name) && !SCRIPT_TEXT.test(name));
   const isInCommand = setting.names
     .slice(0, -1)

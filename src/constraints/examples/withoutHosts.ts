@@ -5,10 +5,10 @@ import { descriptionAt, isDescribedAs, isLabel, lastName, namedAt, ordinaryAs, t
 
 const LOOPBACK = CLOSED.split(":")[0]!;
 
-const AUTHORITY = String.raw`(?:\[[\w:.%]+\]|[^\s/?#"'\`<>,;()[\]\\])`;
+const AUTHORITY = String.raw`(?:\[[\w:.%]+\]|<[\w-]+>|[^\s/?#"'\`<>,;()[\]\\])`;
 /** With any further hosts after commas. The user's name and password are kept. */
 const URL_HOST = new RegExp(
-  String.raw`(?<![\w+.-])([a-z][\w+.-]{0,30}:\\?/\\?/)([^\s/"'<>]{0,300}@)?(?:${AUTHORITY}|,(?=[\w[])(?![\w+.-]+://))*`,
+  String.raw`(?<![\w+.-])([a-z][\w+.-]{0,30}:\\?/\\?/)((?:(?!',)[^\s/?#\\"])*@)?(?:${AUTHORITY}|,(?=[\w[])(?![\w+.-]+://))*`,
   "gi",
 );
 /** URLs that only identify, and those of files, which are paths. */
@@ -16,7 +16,7 @@ const NEVER_DIALLED = /^(spiffe|api|file):/i;
 const SOCKET = /\b(?:\w+\+)?(?:unix|npipe):[/@][^\s"']*/gi;
 const DOTTED = String.raw`(?:[\w\uE000-\uF8FF-]{1,63}\.){1,20}[a-z\uE000-\uF8FF][\w\uE000-\uF8FF-]{0,62}\.?|(?:\d{1,3}\.){3}\d{1,3}`;
 const HOST_AND_PORT = new RegExp(
-  String.raw`(?<![\w./:-])(?:${DOTTED}|localhost|\[[\da-f:.]+\]):\d{2,5}(?![\w.:-])|(?<=@tcp\()[^)]*`,
+  String.raw`(?<![\w./:-])(?:${DOTTED}|localhost|\[[\da-f:.]+\]):\d{2,5}(?![\w.-]|:\d)|(?<=@tcp\()[^)]*`,
   "gi",
 );
 const HOST_FIRST = new RegExp(

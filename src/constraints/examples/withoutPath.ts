@@ -1,5 +1,5 @@
 import { UNIQUE } from "../../config/unique.ts";
-import { isDescriptive } from "../roleOf.ts";
+import { isDescriptive, roleOf } from "../roleOf.ts";
 import { needsUnique } from "../safety.ts";
 import { descriptionAt, isLabel, lastName, namedAt, type Setting } from "./Setting.ts";
 
@@ -18,6 +18,7 @@ function isOnDisk(path: string, setting: Setting): boolean {
   const { names, part } = setting;
   const [name, isPath] = [lastName(setting), namedAt(setting)?.id === "file"];
   const isSaid = ON_DISK.test(name) || SAID_ON_DISK.test(descriptionAt(setting));
+  if (roleOf(part).locating) return false;
   if (isPath && (isSaid || !/paths?$/.test(name))) return true;
   if (!part.context.backend) return isPath || (/^\/+[\w.]/.test(path) && !isDescriptive(name));
   if (names.slice(-4).some((one) => IN_URL.test(one))) return false;

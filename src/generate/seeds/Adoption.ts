@@ -10,6 +10,7 @@ import type { SchemaPart } from "../../constraints/SchemaPart.ts";
 import type { Input, InputObject } from "../../values/Input.ts";
 import { attributePath, formatPath, stepKey, type Path } from "../../values/Path.ts";
 import { typeAt } from "../../values/typeAt.ts";
+import { standInFor } from "../dictionary/standInFor.ts";
 import type { Sample } from "./Catalogue.ts";
 import { donorsOf } from "./donorsOf.ts";
 import type { Parent } from "./Family.ts";
@@ -115,6 +116,8 @@ export class Adoption {
     if (own) return { $ref: `${parent.address}.${formatPath(own)}` };
     // What is no name stays true without the object.
     const declared = this.#ground.catalogue.declared(sample, target);
+    const { standIns } = this.#ground;
+    if (standIns) return standInFor(standIns, (declared ?? sample).example.configuration, reference);
     const value = declared && getAt(declared.config, path.map(stepKey));
     const isName =
       !declared ||

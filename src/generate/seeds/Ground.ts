@@ -23,6 +23,8 @@ export interface TypeSetting {
 /** What is known of a provider's types, for finding the parents of one. */
 export interface Ground extends Pick<TypeSetting, "allows" | "optionsOf"> {
   catalogue: Catalogue;
+  /** Set if configs are only validated. No parent is made then, and the manual stands in for them. */
+  standIns?: GeneratorOptions["manual"];
   /** Every resource type, sorted. */
   types: string[];
   /** Undefined if the provider has no such type. */
@@ -36,6 +38,7 @@ export function groundOf({ focus, schema, allows, optionsOf }: TypeSetting): Gro
   const blockOf = (type: string): Block | undefined => schemaOf(schema, type)?.block;
   return {
     catalogue: Catalogue.of(focus.manual),
+    standIns: focus.validateOnly ? focus.manual : undefined,
     types: Object.keys(schema.resources).sort(),
     blockOf,
     rootOf: (type) => cached(roots, type, () => rootOf({ ...focus, type, block: blockOf(type)! })),

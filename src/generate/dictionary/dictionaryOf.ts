@@ -1,0 +1,92 @@
+import { defuseLeaf } from "../../constraints/examples/defuse.ts";
+import { distinct } from "../../constraints/Facts.ts";
+import { mayRefer } from "../../constraints/literals.ts";
+import { roleOf, singular } from "../../constraints/roleOf.ts";
+import type { SchemaPart, TypeContext } from "../../constraints/SchemaPart.ts";
+import { argumentAt, argumentsOf, type Argument } from "../../repository/argumentsOf.ts";
+import type { Manual } from "../../repository/Manual.ts";
+import { valuesIn } from "../../repository/valuesIn.ts";
+import { cached } from "../../values/cached.ts";
+import { durationMs } from "../../values/durationMs.ts";
+import type { Input } from "../../values/Input.ts";
+import { parseNumber } from "../../values/numbers.ts";
+import { Usages } from "./Usages.ts";
+
+/** Each may cost a try. */
+const [MAX_OPTIONS, MAX_GUESSES] = [16, 3];
+
+const SAYS_NAME = /\b(names?|ids?|identifiers?|paths?|existing|mount(ed)?)\b/i;
+
+/** True unless a text here can be taken to name no object. */
+function mayNameObject(part: SchemaPart, value: Input, usages: Usages): boolean {
+  if (typeof value !== "string" || roleOf(part).descriptive) return false;
+  if (durationMs(value) !== undefined || /^(true|false)$/.test(value)) return false;
+  return (
+    mayRefer(part, value) ||
+    SAYS_NAME.test(part.traits.description ?? "") ||
+    usages.names.has(value) ||
+    usages.typesCalled(singular(part.snakeName).replace(/.*_/, ""), "").length > 0 ||
+    usages.of(part).some(({ isReference }) => isReference)
+  );
+}
+
+/** The IDs with which the docs import the types that a name such as `source_subnet_id` points to. */
+function sampleIds(part: SchemaPart, manual: Manual): string[] {
+  const words = /^(.+?)(_resource)?_ids?$/.exec(part.snakeName)?.[1]?.split("_") ?? [];
+  const nouns =
+    part.snakeName === "id" && part.field.parent?.name
+      ? [part.field.parent.name]
+      : words.map((_, at) => words.slice(at).join("_"));
+  const types = nouns.flatMap((noun) => Usages.of(manual).typesCalled(noun, part.context.type ?? ""));
+  return types.flatMap((type) => manual.importIds.get(type) ?? []);
+}
+
+function asKindOf({ kind }: SchemaPart, value: Input | undefined): Input[] {
+  if (value === undefined || value === "") return [];
+  if (kind === "dynamic") return [value];
+  return kind === "string" ? [String(value)] : [parseNumber(String(value)) ?? []].flat();
+}
+
+function documentedValues(part: SchemaPart, page: Argument[], manual: Manual): Input[] {
+  const { backend, validateOnly, name } = part.context;
+  const isName = part.path === name || roleOf(part).naming;
+  if (part.kind === "bool" || (isName && !validateOnly)) return [];
+  const usages = Usages.of(manual);
+  const { options, stated, quoted } = valuesIn(argumentAt(page, part.path.split("."))?.text ?? "");
+  // What is listed under a primitive are its values.
+  const items = page.filter(({ section }) => section.includes(`\`${part.name}\``)).map((item) => item.name);
+  const fitting = (values: (Input | undefined)[]): Input[] =>
+    distinct(values.flatMap((value) => asKindOf(part, value)));
+  const guesses = (values: (Input | undefined)[]): Input[] =>
+    fitting(values)
+      .filter((value) => !backend || !mayNameObject(part, value, usages))
+      .slice(0, MAX_GUESSES);
+  const isField = (word: string): boolean =>
+    part.chain.some((one) => one.parent?.kind === "object" && one.parent.member(word));
+  // "One of `a` or `b` must be set" lists attributes, but a type is often called as the block that goes with it.
+  const isOption = (word: string): boolean => !isField(word) || roleOf(part).descriptive;
+  const listed = fitting([...options, ...items].filter(isOption)).slice(0, MAX_OPTIONS);
+  // The keys of a map are not its attribute's name.
+  const used =
+    part.parent?.kind === "map" ? [] : usages.of(part).filter(({ isReference }) => validateOnly || !isReference);
+  const values = [
+    ...listed,
+    ...guesses(stated.filter((word) => !isField(word))),
+    ...guesses(used.slice(0, 50).map(({ value }) => value)),
+    ...guesses(validateOnly ? sampleIds(part, manual) : []),
+    ...guesses(listed.length > 0 ? [] : quoted.filter((word) => !isField(word))),
+  ];
+  return distinct(values.map((value) => defuseLeaf(part, value)));
+}
+
+/** What a manual says of the parts of one type. */
+export function dictionaryOf(manual: Manual | undefined, type: string): Pick<TypeContext, "described" | "documented"> {
+  if (!manual) return {};
+  let listed: Argument[] | undefined;
+  const values = new WeakMap<SchemaPart, Input[]>();
+  const page = (): Argument[] => (listed ??= argumentsOf(manual.pages.get(type) ?? ""));
+  return {
+    described: ({ path }) => argumentAt(page(), path.split("."))?.text,
+    documented: (part) => cached(values, part, () => documentedValues(part, page(), manual)),
+  };
+}
