@@ -140,7 +140,7 @@ export class CaseLoop {
       for (const run of await opening.close()) await examine(run);
       for (const run of this.#runner.unreported(investigator.findings)) await investigator.examine(run, source);
       this.#outage ??= await controls.outage();
-      if (!this.#outage) await controls.judgeUpdates(tally, type);
+      if (!this.#outage) await controls.judgeUpdates(tally, type, () => this.#turn.isSpent);
     } finally {
       await this.#runner.close();
     }
@@ -184,8 +184,9 @@ export class CaseLoop {
     if (this.#outage) return { reason: this.#outage };
     if (this.#testbed.fixture?.broken) return { reason: "the fixture was damaged, and could not be built anew" };
     if (stopped === "applies") return OUT_OF_APPLIES;
+    if (stopped === "time") return OUT_OF_TIME;
     if (this.#runner.exhausted) return { reason: "objects could not be destroyed" };
     if (this.#hangs >= MAX_HANGS) return { reason: "calls keep hanging" };
-    return stopped === "time" || (optional && this.#turn.isLate) ? OUT_OF_TIME : undefined;
+    return optional && this.#turn.isLate ? OUT_OF_TIME : undefined;
   }
 }

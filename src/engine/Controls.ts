@@ -115,7 +115,7 @@ export class Controls {
   }
 
   /** Says of each type whose every update was refused whether that was down to the configs. */
-  async judgeUpdates(tally: Tally, loop: string): Promise<void> {
+  async judgeUpdates(tally: Tally, loop: string, isOutOfTime: () => boolean): Promise<void> {
     const types = new Set([...this.#updates].flatMap(([node, { made }]) => (made ? [tally.typeOf(node, loop)] : [])));
     for (const [node, { changed, refused: all }] of this.#updates) {
       const refused = all.filter(({ atPlan }) => !atPlan || !changed);
@@ -128,6 +128,8 @@ export class Controls {
         if (proof !== undefined) break;
       }
       if (proof === undefined) tally.note(type, "No update was checked: each was to a config that is refused anyway.");
+      else if (isOutOfTime())
+        tally.note(type, `No update had got through when the time budget ran out: ${oneLine(proof)}`);
       else tally.miss(type, `Every update was refused, so none has been checked: ${oneLine(proof)}`);
     }
   }
