@@ -85,9 +85,11 @@ resource "acme_thing" "a" {
   where = acme_site.a.id
   label = "\${acme_site.a.code}-1"
 }`;
-  const files = { ...importing("site", "site:1"), ...importing("disk", "disk:1"), "examples/main.tf": example };
-  const isValid = ({ where, label, boot_disk_id }) => [where, label, boot_disk_id].join() === "site:1,X9-1,disk:1";
-  const attributes = { where: text, label: text, boot_disk_id: text };
+  const pages = [importing("site", "site:1"), importing("disk", "disk:1"), importing("thing", "/zones/z/things/a")];
+  const files = Object.assign({ "examples/main.tf": example }, ...pages);
+  const isValid = (config) =>
+    [config.where, config.label, config.boot_disk_id, config.zone_id].join() === "site:1,X9-1,disk:1,/zones/z";
+  const attributes = { where: text, label: text, boot_disk_id: text, zone_id: text };
   const { valid } = await check(context, files, attributes, isValid, { validateOnly: true });
   expect(valid).not.toEqual([]);
 });
@@ -120,7 +122,7 @@ test.for([
   ["The kind (one of: table, foreign_server).", ["table", "foreign_server"], []],
   ["Allowed values are: RS256 (default), RS384.", ["RS256", "RS384"], []],
   ["There are these kinds: SELECT, INSERT, and USAGE.", ["SELECT", "INSERT", "USAGE"], []],
-  ["Possible values are between `4` and `100`. Defaults to 8.", [], ["8", "4", "100"]],
+  ["Possible values are between `4` and `100`. Defaults to 8.", [], ["8", "4"]],
   ["Must not be one of `a`, `b`. A size, e.g. `10Gi`.", [], ["10Gi"]],
 ])("%s", ([description, options, stated]) => {
   expect(valuesIn(description)).toMatchObject({ options, stated });

@@ -2,7 +2,7 @@
 export interface Mentioned {
   /** Those that it lists as the valid ones. */
   options: string[];
-  /** Its default, its examples and the ends of its range. */
+  /** Its default, its examples and the low end of its range. The high end is often costly. */
   stated: string[];
   /** Whatever else it quotes. */
   quoted: string[];
@@ -46,7 +46,7 @@ export function valuesIn(text: string): Mentioned {
   });
   return {
     options: options.length > 0 ? options : keywords,
-    stated: [...stated, ...(RANGE.exec(text)?.slice(1) ?? [])],
+    stated: [...stated, ...(RANGE.exec(text)?.slice(1, 2) ?? [])],
     quoted: quotedIn(text),
   };
 }

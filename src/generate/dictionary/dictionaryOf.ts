@@ -10,6 +10,7 @@ import { cached } from "../../values/cached.ts";
 import { durationMs } from "../../values/durationMs.ts";
 import type { Input } from "../../values/Input.ts";
 import { parseNumber } from "../../values/numbers.ts";
+import { sampleIdsFor } from "./sampleIdsFor.ts";
 import { Usages } from "./Usages.ts";
 
 /** Each may cost a try. */
@@ -28,17 +29,6 @@ function mayNameObject(part: SchemaPart, value: Input, usages: Usages): boolean 
     usages.typesCalled(singular(part.snakeName).replace(/.*_/, ""), "").length > 0 ||
     usages.of(part).some(({ isReference }) => isReference)
   );
-}
-
-/** The IDs with which the docs import the types that a name such as `source_subnet_id` points to. */
-function sampleIds(part: SchemaPart, manual: Manual): string[] {
-  const words = /^(.+?)(_resource)?_ids?$/.exec(part.snakeName)?.[1]?.split("_") ?? [];
-  const nouns =
-    part.snakeName === "id" && part.field.parent?.name
-      ? [part.field.parent.name]
-      : words.map((_, at) => words.slice(at).join("_"));
-  const types = nouns.flatMap((noun) => Usages.of(manual).typesCalled(noun, part.context.type ?? ""));
-  return types.flatMap((type) => manual.importIds.get(type) ?? []);
 }
 
 function asKindOf({ kind }: SchemaPart, value: Input | undefined): Input[] {
@@ -73,7 +63,7 @@ function documentedValues(part: SchemaPart, page: Argument[], manual: Manual): I
     ...listed,
     ...guesses(stated.filter((word) => !isField(word))),
     ...guesses(used.slice(0, 50).map(({ value }) => value)),
-    ...guesses(validateOnly ? sampleIds(part, manual) : []),
+    ...fitting(validateOnly ? sampleIdsFor(part, manual) : []),
     ...guesses(listed.length > 0 ? [] : quoted.filter((word) => !isField(word))),
   ];
   return distinct(values.map((value) => defuseLeaf(part, value)));

@@ -83,7 +83,11 @@ export class Adoption {
         (address) => this.#parentAt(sample, address, isBorrowed || !ground.catalogue.declared(sample, address)) ?? [],
       );
     }
-    const written = root.members.reduce((result, part) => this.#withRequiredParent(part, result), config);
+    // Looking for parents takes long in a large provider, and none is made for a config that is only validated.
+    const written = (root.context.validateOnly ? [] : root.members).reduce(
+      (result, part) => this.#withRequiredParent(part, result),
+      config,
+    );
     this.#open.pop();
     return { config: withOwnName(root, written), written, after };
   }
