@@ -56,6 +56,10 @@ export class Facts implements Bounds {
   remote = false;
   /** The backend does not let it change. */
   immutable = false;
+  /** A diagnostic has asked for a number or a quantity. */
+  amounts = false;
+  /** It is set in a shrunk case, so it may end any sequence that it is in. */
+  faulty = false;
   /** Lists worked out from the rest. Whoever changes the rest clears them. */
   derived: { ordinary?: Input[]; edges?: Input[] } = {};
 }

@@ -12,6 +12,7 @@ import { isIdentifying } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
 const MAX_SUGGESTED = 24;
+const AMOUNTS = /quantit|\bint(eger|32|64)?\b|number|numeric|percent|strconv\./i;
 const MAX_GUESSES = 20;
 /** A range is wrong if two values in it fail. A format has more spellings to try, and a list has its items. */
 const CHANCES = { range: 2, format: 8 };
@@ -98,6 +99,7 @@ export function learnValue(part: SchemaPart, text: string, value: Input, validat
   facts.derived = {};
   if (reading.exact) Object.assign(facts, limits);
   else weigh(part, JSON.stringify({ ...reading, suggestions: undefined }), limits);
+  facts.amounts ||= AMOUNTS.test(text.replaceAll(name, ""));
   const suggestions = suggestionsOf(part, reading, value);
   facts.suggested = distinct([...suggestions, ...facts.suggested]).slice(0, MAX_SUGGESTED);
   // An example's word that proves to name nothing needed no placeholder.

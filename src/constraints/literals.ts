@@ -41,7 +41,7 @@ export function isAmountText(value: Input): value is string {
 
 /** True once there is a sign that a string takes amounts. */
 export function takesAmounts({ facts }: SchemaPart): boolean {
-  return facts.refused.size + facts.failed.size > 0 || facts.examples.some(isAmountText);
+  return facts.amounts || facts.examples.some(isAmountText);
 }
 
 /** True for a constant or an amount that the provider or its docs stand for, and that names no object. */

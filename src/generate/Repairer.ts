@@ -17,7 +17,9 @@ import { variationsOf } from "./variationsOf.ts";
 const MAX_ACCEPTED = 1000;
 const MAX_BLIND = 50;
 /** Such a refusal is of the update, and not of the value. */
-const IMMUTABLE = /is immutable|(cannot|can't|may not) (be )?(change|update|modifie)d?\b/i;
+const IMMUTABLE = /is immutable|(cannot|can't|may not) (be )?(change|update|modifie|disable)d?\b|modification is not allowed|only be (modified|set) (during|on|at) .*creat/i;
+
+const NO_NULLS = /Null value found in list/;
 
 /** Turns configs into ones that the provider accepts, and learns from each refusal. */
 export class Repairer {
@@ -79,6 +81,8 @@ export class Repairer {
     const amended = diagnostics.reduce((result, diagnostic) => {
       const { text, subject } = diagnostic;
       this.#rejections.add(diagnostic, validator);
+      // Null elements are refused by the SDK, and so in every attribute.
+      if (NO_NULLS.test(text)) this.#root.facts.refused.add(null);
       if (subject && !validator && IMMUTABLE.test(text)) {
         subject.facts.immutable = true;
         return result;

@@ -129,6 +129,7 @@ class LearningGenerator implements Generator {
 
   avoid(sequence: ResourceCase, slow = false): void {
     const filled = resourceConfigs(sequence).flatMap((config) => filledIn(this.#root, config));
+    for (const { part } of filled) part.facts.faulty = true;
     const costly = filled.filter(({ part, value }) => part.isLeaf && isCostlyValue(known(value)));
     for (const { part, value } of slow ? costly : []) {
       if (!part.facts.applied.has(known(value))) part.facts.failed.add(known(value));

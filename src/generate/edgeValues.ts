@@ -18,7 +18,7 @@ function collectionEdges(part: SchemaPart): (Input | undefined)[] {
   const [first, second] = [ordinaryValue(part.element), ordinaryValue(part.element, 1)];
   const empty = least === 0 && !part.traits.block ? [collect(part, [])] : [];
   if (first === undefined || second === undefined) return empty;
-  const nulls = part.traits.block ? [] : [[null], [first, null]];
+  const nulls = part.traits.block || part.chain[0]?.parent?.facts.refused.has(null) ? [] : [[null], [first, null]];
   const orders = part.kind === "set" ? [] : [second, first].map((one) => [one, first]);
   const [firstEdge, ...otherEdges] = edgeValues(part.element).map((edge) => [edge]);
   const lists = [...(firstEdge ? [firstEdge] : []), ...nulls, [first, second], ...orders, ...otherEdges];

@@ -2,14 +2,16 @@ import { isOpen, ordinaryCollection, ordinaryValue, sizeRange } from "../constra
 import { alwaysFails } from "../constraints/failures.ts";
 import { fieldsOf } from "../constraints/reading/followField.ts";
 import type { Relations } from "../constraints/Relations.ts";
-import { roleOf } from "../constraints/roleOf.ts";
 import { isRequired } from "../constraints/safety.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
-import { change, set, unset, type ConfigEdit, type EditScript } from "./ConfigEdit.ts";
+import { assign, change, set, unset, type ConfigEdit, type EditScript } from "./ConfigEdit.ts";
 import type { Transitions } from "./Transitions.ts";
 
-/** How many attributes go into one sequence, by how often they have been in one that did not get through. */
-const SIZES = [12, 6, 3, 1, 1];
+/** How many attributes go into one sequence, by how much they are under suspicion. */
+const SIZES = [12, 6, 3, 1];
+/** A type with hundreds of attributes has larger batches, so that this many hold them all. */
+const BATCHES = 20;
+const MAX_TRIES = 7;
 /** How many scripts may be made before the result of one is known. */
 const LAG = 5;
 /** Of this many scripts, at least one is left to the rest of the boundary pass. */
@@ -17,13 +19,15 @@ const SHARE = 5;
 
 /** A list or a set starts with two elements, which shows whether their order is kept. */
 function first(part: SchemaPart): ConfigEdit {
+  // A switch that cannot be turned off may yet be turned on.
+  if (part.kind === "bool" && part.facts.immutable) return assign(part, false);
   const isPair = part.isCollection && part.kind !== "map" && !part.isPinned && sizeRange(part)[1] > 1;
   if (!isPair || part.element.facts.strikes > 0 || part.element.facts.refers) return set(part);
   return { part, to: (current) => current ?? ordinaryCollection(part, Math.max(2, sizeRange(part)[0])) };
 }
 
 function scriptFor(batch: SchemaPart[]): EditScript {
-  const changing = batch.filter((part) => !part.chain.some(({ facts }) => facts.immutable));
+  const changing = batch.filter((part) => batch.length === 1 || !part.chain.some(({ facts }) => facts.immutable));
   return [batch.map(first), changing.map(change), batch.filter((part) => !isRequired(part)).map(unset)];
 }
 
@@ -40,15 +44,15 @@ export function* reachPass(
   const tries = new Map(fields.filter((part) => fieldsOf(part).length === 0).map((part) => [part, 0]));
   const due = new Map<SchemaPart, number>();
   const isWanted = (part: SchemaPart): boolean =>
-    (tries.get(part) as number) < SIZES.length &&
+    (tries.get(part) as number) < MAX_TRIES &&
     !transitions.isReached(part) &&
     part.chain.every((one) => isOpen(one) && !alwaysFails(one)) &&
     ordinaryValue(part) !== undefined;
   /** What is likely to be refused, or to replace the object, would spoil the sequence for the others. */
   const level = (part: SchemaPart): number => {
     const { facts } = part.isCollection ? part.element : part;
-    const isApart = facts.refers || part.path === part.context.name || (roleOf(part).naming && part.isOutermost);
-    return Math.max(tries.get(part) as number, isApart ? SIZES.length - 2 : 0);
+    if (facts.refers || part.facts.faulty || part.facts.immutable || part.path === part.context.name) return SIZES.length - 1;
+    return Math.min(SIZES.length - 1, Math.max(facts.strikes, (tries.get(part) as number) >> 1));
   };
 
   for (let made = 0; ; made++) {
@@ -60,13 +64,14 @@ export function* reachPass(
     if (other && (!other.done || ready.length === 0)) continue;
 
     const lowest = level(ready[0] as SchemaPart);
+    const size = Math.max(SIZES[lowest] as number, lowest < 2 ? tries.size / BATCHES / (1 + lowest) : 0);
     const [batch, barred]: [SchemaPart[], SchemaPart[]] = [[], []];
     for (const part of ready) {
-      if (batch.length === SIZES[lowest] || level(part) > lowest) break;
+      if (batch.length >= size || level(part) > lowest) break;
       if (barred.some((rival) => rival.holds(part))) continue;
       batch.push(part);
       barred.push(...relations.rivals(part));
-      tries.set(part, lowest + 1);
+      tries.set(part, (tries.get(part) as number) + (size === 1 ? 2 : 1));
       due.set(part, made + 1 + Math.min(LAG, 1 + (made >> 1)));
     }
     yield scriptFor(batch);
