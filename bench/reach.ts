@@ -30,7 +30,9 @@ const rows = reports.map(({ file, resources }) => {
   for (const resource of flags.verbose ? created : []) {
     const all = attributesOf(resource);
     const paths = (test) => all.filter(test).map(({ path }) => path);
-    console.log(`${resource.type}: ${share(all.filter(isReached).length, all.length)} in ${resource.sequences} sequences`);
+    console.log(
+      `${resource.type}: ${share(all.filter(isReached).length, all.length)} in ${resource.sequences} sequences`,
+    );
     console.log(`  never set: ${paths(({ set }) => set === 0).join(" ")}`);
     console.log(`  never changed: ${paths((one) => one.set > 0 && !isReached(one)).join(" ")}`);
   }

@@ -54,13 +54,13 @@ test.for([
   expect(valid).not.toEqual([]);
 });
 
-test.skip("each value that a page lists gets its try", async (context) => {
+test("each value that a page lists gets its try", async (context) => {
   const files = { ...OTHER, "docs/resources/thing.md": "* `flavour` - Possible values are `Mint`, `Fig` and `Plum`." };
   const { valid } = await check(context, files, { flavour: text }, ({ flavour }) => flavour === "Plum");
   expect(valid).not.toEqual([]);
 });
 
-test.skip("a wrong page only costs tries", async (context) => {
+test("a wrong page only costs tries", async (context) => {
   const files = { ...OTHER, "docs/resources/thing.md": "* `word` - (Required) URL to use. Defaults to `A-1`." };
   const { valid } = await check(context, files, { word: text }, ({ word }) => /^[a-z\d]+$/.test(word), { runs: 10 });
   expect(valid).not.toEqual([]);

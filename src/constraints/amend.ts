@@ -7,8 +7,9 @@ import { amendInside } from "./amendInside.ts";
 import { amendPresence, CONDITIONAL } from "./amendPresence.ts";
 import { culpritsOf, NOT_FOUND } from "./culpritsOf.ts";
 import { isLoopback } from "./formats.ts";
-import { isDialled } from "./leafValues.ts";
+import { isDialled, isViable } from "./leafValues.ts";
 import { learnValue } from "./learnValue.ts";
+import { documented } from "./literals.ts";
 import { quotes, type LocatedDiagnostic } from "./locateDiagnostic.ts";
 import { abandon, ordinaryValue, otherValue, put, valueFor } from "./ordinaryValue.ts";
 import { getAt, type Filled } from "./places.ts";
@@ -45,14 +46,26 @@ function substituteFor(field: SchemaPart): SchemaPart | undefined {
 }
 
 /** Leaves out what the backend has refused without saying what it wants. */
-function giveWay(config: InputObject, { part, place }: Filled, text: string): InputObject {
+function giveWay(config: InputObject, { part, place }: Filled, isUnreached: boolean): InputObject {
   const without = put(config, part.field, place, undefined);
-  if (!isDialled(part) || !UNREACHED.test(text) || part.facts.applied.size > 0) return without;
+  if (!isUnreached) return without;
   // No address that may be generated answers.
   part.field.facts.hopeless = true;
   const substitute = substituteFor(part.field);
   const isFree = substitute && valueFor(without, substitute, place) === null;
   return isFree ? put(without, substitute, place, ordinaryValue(substitute)) : without;
+}
+
+/** Where a refusal blames nothing, one value that is only from the docs moves on to the next that they list. */
+function nextListed(config: InputObject, { text, suspects }: LocatedDiagnostic): InputObject {
+  const moves = (NOT_FOUND.test(text) ? [] : suspects).flatMap(({ part, place, value }) => {
+    if (part.facts.applied.has(value) || part.facts.examples.includes(value) || part.kind !== "string") return [];
+    const listed = documented(part).filter((one) => isViable(part, one));
+    const index = listed.indexOf(value);
+    return index >= 0 && index + 1 < listed.length ? [{ part, place, index, next: listed[index + 1] }] : [];
+  });
+  const [move] = moves.sort((a, b) => a.index - b.index);
+  return move ? put(config, move.part, move.place, move.next) : config;
 }
 
 /** A number that must be at least as large as some others. */
@@ -96,6 +109,8 @@ export function amend(config: InputObject, diagnostic: LocatedDiagnostic, valida
   const culprits = culpritsOf(diagnostic);
   const isTold = culprits.map((culprit) => blame(culprit, diagnostic, culprits, validator)).includes(true);
   const [first] = culprits;
-  const isSpare = first && !validator && !isTold && !isRequired(first.part.field) && !first.part.isPinned;
-  return isSpare ? giveWay(config, first, diagnostic.text) : culprits.reduce(replace, config);
+  if (!first) return validator ? config : nextListed(config, diagnostic);
+  const isUnreached = isDialled(first.part) && UNREACHED.test(diagnostic.text) && first.part.facts.applied.size === 0;
+  const isSpare = !validator && (isUnreached || !isTold) && !isRequired(first.part.field) && !first.part.isPinned;
+  return isSpare ? giveWay(config, first, isUnreached) : culprits.reduce(replace, config);
 }

@@ -9,7 +9,7 @@ import { documentVersions, parseDocument } from "./documents.ts";
 import { distinct } from "./Facts.ts";
 import { FORMATS, isLoopback, valuesOf, type Format } from "./formats.ts";
 import { innerVersions, isVersionOfExample, structureOf } from "./inside.ts";
-import { documented, isAmountText, takesAmounts } from "./literals.ts";
+import { documented, isAmountText } from "./literals.ts";
 import { narrow } from "./locateDiagnostic.ts";
 import { formatsOf, roleOf } from "./roleOf.ts";
 import { isSafe, needsUnique, onlyValues } from "./safety.ts";
@@ -90,7 +90,6 @@ function ordinaryStrings(part: SchemaPart): Input[] {
   const plain = [asText(part, "a"), asText(part, "b"), ...ofLength(part, facts.min)];
   const isCertain = formats[0]?.id === "duration" && (facts.formats.length > 0 || facts.refused.size > 0);
   const chosen = [...facts.seen, ...roleOf(part).words];
-  const amounts = takesAmounts(part) && formats.length === 0 ? ["1", "2"] : [];
   return [
     ...(given ? versions : []),
     ...formatted.slice(0, 1),
@@ -98,7 +97,6 @@ function ordinaryStrings(part: SchemaPart): Input[] {
     ...formatted,
     // Once a format is certain, other text is only refused.
     ...(isCertain ? [] : roleOf(part).naming ? [...plain, ...chosen] : [...chosen, ...plain]),
-    ...amounts,
   ];
 }
 
@@ -124,7 +122,9 @@ function candidates(part: SchemaPart): Input[] {
   if (facts.refers) return [...told, ...(facts.examples.length > 0 ? [] : guesses.slice(0, 1))];
   // The docs give a lifetime's default, which is often none or a few seconds.
   const isTimed = kind === "number" ? isLifetime(part.snakeName) : formatsOf(part)[0]?.id === "duration";
-  return [...near, ...facts.suggested, ...(isTimed || kind === "bool" ? [...guesses, ...told] : [...told, ...guesses])];
+  const amounts = kind === "string" && facts.amounts ? ["1", "2"] : [];
+  const suggested = facts.pattern ? [...amounts, ...facts.suggested] : [...facts.suggested, ...amounts];
+  return [...near, ...suggested, ...(isTimed || kind === "bool" ? [...guesses, ...told] : [...told, ...guesses])];
 }
 
 /** Addresses of the family that the part's name or description asks for. */

@@ -12,7 +12,7 @@ import { isIdentifying } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
 const MAX_SUGGESTED = 24;
-const AMOUNTS = /quantit|\bint(eger|32|64)?\b|number|numeric|percent|strconv\./i;
+const AMOUNTS = /quantit|\bint(eger|32|64)?\b|number|numeric|percent|strconv\.|\[0-9\.?\]|\\d/i;
 const MAX_GUESSES = 20;
 /** A range is wrong if two values in it fail. A format has more spellings to try, and a list has its items. */
 const CHANCES = { range: 2, format: 8 };

@@ -40,7 +40,7 @@ export function isAmountText(value: Input): value is string {
 }
 
 /** True once there is a sign that a string takes amounts. */
-export function takesAmounts({ facts }: SchemaPart): boolean {
+function takesAmounts({ facts }: SchemaPart): boolean {
   return facts.amounts || facts.examples.some(isAmountText);
 }
 

@@ -103,6 +103,15 @@ function isFromExample(part: SchemaPart, text: string): boolean {
   return rest !== text && isHarmless(rest);
 }
 
+/** True unless the port is one of several that merely stand beside an address, with nothing to tie it to that. */
+function isPortOfHost({ snakeName, field }: SchemaPart): boolean {
+  const start = snakeName.replace(/_?port$/, "");
+  return (field.parent?.members ?? []).some((one) => {
+    const format = roleOf(one).named?.id;
+    return format === "host" || (format === "ip" && one.snakeName.startsWith(start));
+  });
+}
+
 /** True if generated configs always set the part: left out, it could stand for a default object or port, or for a wait. */
 export function isRequired(part: SchemaPart): boolean {
   if (part.required || part.context.validateOnly || part.fixed === null) return part.required;
@@ -111,6 +120,6 @@ export function isRequired(part: SchemaPart): boolean {
   // Left out, it may well be on.
   if (part.kind === "bool") return awaitsReadiness(part);
   if (part.kind !== "string" && part.kind !== "number") return false;
-  if (part.snakeName.endsWith("port")) return roleOf(part).paired;
+  if (part.snakeName.endsWith("port")) return roleOf(part).paired && isPortOfHost(part);
   return backend && part.path === "name" && !part.traits.computed;
 }

@@ -3,7 +3,7 @@
 const ABSENT = /not ?found|(does|did) ?n[o']t exist|non-?existent|no such (?!host)|no longer exists|no rows|\b404\b/i;
 const LACKING =
   /\b(unknown|invalid|unrecogni[sz]ed)( \w+){0,2} (id|ids|accessor|reference)\b|\bunknown \w+|(not|n't|unable to|failed to) (find|fetch|locate|resolve|look ?up)|\b(no|not|must be)\b.{0,40}\b(configured|found|available|enabled|initiali[sz]ed|set up)\b/i;
-const TAKEN = /already|duplicate|conflict(?!s|ing)|is taken|in use|\bunique\b|\bexists\b|\b409\b/i;
+const TAKEN = /already|duplicate|conflict(?!s|ing)|is taken|in use|\bunique\b(?!\}\})|\bexists\b|\b409\b/i;
 const UNSENT = /\bdial\b|connection refused|ECONNREFUSED|no such host/i;
 const CUT_OFF = new RegExp(
   'deadline exceeded|timed out|timeout (while|exceeded|awaiting)|(i/o|gateway) time-?out|context cancell?ed|": EOF|' +

@@ -17,7 +17,8 @@ import { variationsOf } from "./variationsOf.ts";
 const MAX_ACCEPTED = 1000;
 const MAX_BLIND = 50;
 /** Such a refusal is of the update, and not of the value. */
-const IMMUTABLE = /is immutable|(cannot|can't|may not) (be )?(change|update|modifie|disable)d?\b|modification is not allowed|only be (modified|set) (during|on|at) .*creat/i;
+const IMMUTABLE =
+  /is immutable|(cannot|can't|may not) (be )?(change|update|modifie|disable)d?\b|modification is not allowed|only be (modified|set) (during|on|at) .*creat/i;
 
 const NO_NULLS = /Null value found in list/;
 
@@ -88,7 +89,8 @@ export class Repairer {
         return result;
       }
       if (this.relations.learn(diagnostic, config) || this.relations.suspect(diagnostic, config)) return result;
-      blamed.push(culpritsOf(diagnostic)[0]?.part ?? (diagnostic.isPlaced ? subject : undefined) ?? this.#root);
+      const [culprit] = culpritsOf(diagnostic);
+      blamed.push(...(diagnostic.isPlaced ? diagnostic.named : [culprit?.part ?? this.#root]));
       return amend(result, diagnostic, validator);
     }, config);
     if (validator) return amended;

@@ -1,5 +1,6 @@
 import { isOpen, ordinaryCollection, ordinaryValue, sizeRange } from "../constraints/ordinaryValue.ts";
 import { alwaysFails } from "../constraints/failures.ts";
+import { mayRefer } from "../constraints/literals.ts";
 import { fieldsOf } from "../constraints/reading/followField.ts";
 import type { Relations } from "../constraints/Relations.ts";
 import { isRequired } from "../constraints/safety.ts";
@@ -51,8 +52,11 @@ export function* reachPass(
   /** What is likely to be refused, or to replace the object, would spoil the sequence for the others. */
   const level = (part: SchemaPart): number => {
     const { facts } = part.isCollection ? part.element : part;
-    if (facts.refers || part.facts.faulty || part.facts.immutable || part.path === part.context.name) return SIZES.length - 1;
-    return Math.min(SIZES.length - 1, Math.max(facts.strikes, (tries.get(part) as number) >> 1));
+    if (facts.refers || part.facts.faulty || part.facts.immutable || part.path === part.context.name)
+      return SIZES.length - 1;
+    const isReference = part.path.split(".").length <= 2 && part.kind !== "bool" && mayRefer(part);
+    const doubt = Math.max(facts.strikes, (tries.get(part) as number) >> 1, isReference ? 2 : 0);
+    return Math.min(SIZES.length - 1, doubt);
   };
 
   for (let made = 0; ; made++) {
