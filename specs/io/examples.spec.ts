@@ -47,6 +47,7 @@ test.for([
   ["an unknown function", thing("a", "size = 1\nat = timestamp()")],
   ["dots", thing("a", "...\nsize = 1\n…")],
   ["a stray word", thing("a", "skip\nsize = 1")],
+  ["a reference that is no address", thing("a", "size = 1\nat = a\0b.c.d")],
   ["a comma", thing("a", "size = 1,")],
   ["a quote left open", thing("a", 'text = "a\nsize = 1')],
   ["an attribute set twice", thing("a", "size = 1\nsize = 1")],

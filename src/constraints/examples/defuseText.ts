@@ -21,7 +21,7 @@ const PAIR = /(?<![\w.-])([A-Za-z][\w.-]{0,60})(["']?[ \t]*(?:=|:(?=[ "']))[ \t]
 
 /** The documents of a JSON or YAML text, if they are all maps or lists. */
 function documentsIn(text: string): Input[] | undefined {
-  if (!/^\s*[[{]|^\s*(- +)?[\w"'./-]+:(\s|$)/m.test(text)) return undefined;
+  if (!/^[ \t]*[[{]|^[ \t]*(- +)?[\w"'./-]+:(\s|$)/m.test(text)) return undefined;
   try {
     const documents = parseAllDocuments(text.replaceAll(UNIQUE, MASK), { uniqueKeys: false, logLevel: "silent" });
     if (documents.some(({ errors }) => errors.length > 0)) return undefined;

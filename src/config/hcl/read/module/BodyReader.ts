@@ -10,6 +10,8 @@ import type { Input, InputObject } from "../../../../values/Input.ts";
 import { formatPath, stepKey, type Path } from "../../../../values/Path.ts";
 import type { Type } from "../../../../values/Type.ts";
 import type { Typed } from "../../../../values/Value.ts";
+import { expressionsIn } from "../../../Expression.ts";
+import { parseLink } from "../../../Link.ts";
 import { holdsUnique } from "./fold.ts";
 import { declare, type Names, type Site } from "./Names.ts";
 import { termToInput } from "./termToInput.ts";
@@ -64,7 +66,11 @@ export class BodyReader {
 
   input(attribute: SourceAttribute, field: Path, resolved = this.resolve(attribute)): Input {
     this.noteLine(field, attribute.line);
-    return atLine(attribute.line, () => termToInput(resolved, this.names, this.site));
+    const input = atLine(attribute.line, () => termToInput(resolved, this.names, this.site));
+    // An example is never linked as a whole, which is when an address that is not valid would be refused.
+    for (const { kind, argument } of this.names.asExample ? expressionsIn(input) : [])
+      if (kind === "$ref") parseLink(String(argument));
+    return input;
   }
 
   /** The body as a config, without the attributes and blocks that are `reserved` for core. */

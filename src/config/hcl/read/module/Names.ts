@@ -50,9 +50,13 @@ export class Names {
     this.#access = access;
   }
 
+  get asExample(): boolean {
+    return this.#access.confined;
+  }
+
   /** Runs some work, which in an example is left out if it has a mistake. */
   salvage<T>(work: () => T): T | undefined {
-    return salvage(this.#access.confined, work);
+    return salvage(this.asExample, work);
   }
 
   noteUnresolved(reference: string, { file }: Site, line: number): void {
