@@ -39,8 +39,8 @@ function asKindOf({ kind }: SchemaPart, value: Input | undefined): Input[] {
 
 function documentedValues(part: SchemaPart, page: Argument[], manual: Manual): Input[] {
   const { backend, validateOnly, name } = part.context;
-  const isName = part.path === name || roleOf(part).naming;
-  if (part.kind === "bool" || (isName && !validateOnly)) return [];
+  const isName = !validateOnly && (part.path === name || roleOf(part).naming);
+  if (part.kind === "bool" || (isName && backend)) return [];
   const usages = Usages.of(manual);
   const { options, stated, quoted } = valuesIn(argumentAt(page, part.path.split("."))?.text ?? "");
   // What is listed under a primitive are its values.
@@ -49,7 +49,7 @@ function documentedValues(part: SchemaPart, page: Argument[], manual: Manual): I
     distinct(values.flatMap((value) => asKindOf(part, value)));
   const guesses = (values: (Input | undefined)[]): Input[] =>
     fitting(values)
-      .filter((value) => !backend || !mayNameObject(part, value, usages))
+      .filter((value) => !isName && !(backend && mayNameObject(part, value, usages)))
       .slice(0, MAX_GUESSES);
   const isField = (word: string): boolean =>
     part.chain.some((one) => one.parent?.kind === "object" && one.parent.member(word));
