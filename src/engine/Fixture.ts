@@ -30,7 +30,7 @@ export class Fixture implements Parents {
   #built?: { session: Session<Walk>; worker: Worker; settled: Map<InstanceChange, Value> };
   #inspection: Promise<unknown> = Promise.resolve();
 
-  /** @param testbed One whose driver takes a configuration as the user's own, and knows of no parents. */
+  /** @param testbed For the user's own, one whose driver takes a configuration as such, and knows of no parents. */
   constructor(testbed: Testbed<Walk>, written: Case) {
     this.configuration = written.configuration;
     this.#testbed = testbed;
@@ -59,11 +59,17 @@ export class Fixture implements Parents {
     return confirmed;
   }
 
+  /** Applies it, with no confirmation of what that shows. True if it shows no error, and nothing is refused. */
+  async stand(): Promise<boolean> {
+    const errors = await this.#build(false);
+    return errors.length === 0 && this.#built!.session.walker.journal.results.every(({ stage }) => !stage);
+  }
+
   /** Applies and tests it, and gives the errors that this shows. After one that `halts`, it cannot be used. */
-  async #build(): Promise<Sighting[]> {
+  async #build(fresh = true): Promise<Sighting[]> {
     const { harness } = this.#testbed;
     const worker = new Worker(harness);
-    const session = new Session(this.#testbed, worker, this.#case, { fresh: true, secrets: harness.secrets });
+    const session = new Session(this.#testbed, worker, this.#case, { fresh, secrets: harness.secrets });
     const { settled } = (this.#built = { session, worker, settled: new Map() });
     const { walker } = session;
     session.close();

@@ -4,11 +4,13 @@ import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import { SharedWorkers } from "../runtime/SharedWorkers.ts";
 import type { Worker } from "../runtime/Worker.ts";
 import { SAFETY } from "../terraform/admit.ts";
+import type { Walk } from "../terraform/Walk.ts";
 import { cached } from "../values/cached.ts";
 import { equal } from "../values/equal.ts";
 import { plainFinding } from "./Report.ts";
 import { runCase } from "./runCase.ts";
 import { notRun, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
+import { SharedParents } from "./SharedParents.ts";
 import type { Testbed } from "./Testbed.ts";
 
 /** With a backend, a loop is given up after this many sequences have left something behind. */
@@ -24,12 +26,14 @@ function isUneventful({ sightings, usedFiles }: RunResult): boolean {
 export class Runner {
   readonly #testbed: Testbed;
   readonly #shared: SharedWorkers;
+  readonly #parents: SharedParents;
   #calm: number;
   #leaks = 0;
 
   constructor(testbed: Testbed) {
     this.#testbed = testbed;
     this.#shared = new SharedWorkers(testbed.harness);
+    this.#parents = new SharedParents(testbed as Testbed<Walk>);
     this.#calm = testbed.shares ? 0 : -Infinity;
   }
 
@@ -59,8 +63,8 @@ export class Runner {
   }
 
   /** Call this once no sequence runs. */
-  close(): Promise<void> {
-    return this.#shared.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#shared.close(), this.#parents.close()]);
   }
 
   /** A run that shares anything counts only if nothing came of that. Otherwise it is made again by itself. */
@@ -77,7 +81,9 @@ export class Runner {
     const collides = backend && driver.collides(sequence);
     const job = async (worker: Worker): Promise<RunResult> => {
       if (repairs) await fixture.repair();
-      return fixture?.broken ? notRun(sequence) : runCase(testbed, worker, sequence, mode);
+      if (fixture?.broken) return notRun(sequence);
+      const mayShare = backend && !collides && !repairs && !mode.fresh && !mode.alone;
+      return this.#parents.run(sequence, mayShare, (own) => runCase(own, worker, sequence, mode));
     };
     const result = this.#seen(await workers.use(job, repairs || collides || (backend && mode.alone)));
     // What has a literal name would be in the way of every later run.

@@ -48,6 +48,10 @@ export interface Driver<W extends Walker = Walker> extends Keeper {
   secure(sequence: Case, prefix: string, secrets: Secrets): Interceptor[];
   /** True if the case names objects that another one might name too. */
   collides(sequence: Case): boolean;
+  /** True if each config of the focus gives its object a name that no other run has. */
+  isNamed?(sequence: Case): boolean;
+  /** The driver for runs whose generated parents stand already. */
+  within?(parents: Parents): Driver<W>;
   /** True if the user wrote the config of an instance, so that a wait in it was probably asked for. */
   isWritten?(sequence: Case, address: string): boolean;
   /** True for a generated case whose object may be somebody else's. It is saved with a mark, to be judged again. */

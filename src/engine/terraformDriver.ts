@@ -4,13 +4,16 @@ import { graphAt } from "../config/graphAt.ts";
 import { hasProvider, nameOf } from "../config/NodeName.ts";
 import { placeOf } from "../config/placeOf.ts";
 import { expandUnique, UNIQUE } from "../config/unique.ts";
+import { ownName } from "../constraints/ownership/ownName.ts";
+import { getAt, type ConfigPlace } from "../constraints/places.ts";
 import type { WalkSetting } from "../driver/Walker.ts";
 import { Gate } from "../gate/Gate.ts";
 import { withoutCost } from "../generate/costly.ts";
-import type { Admission, DeploymentSetting, Observation, Observer } from "../terraform/DeploymentSetting.ts";
+import type { Admission, DeploymentSetting, Observation, Observer, Parents } from "../terraform/DeploymentSetting.ts";
 import { aside, type Subject } from "../terraform/Subject.ts";
 import { terraformKeeper } from "../terraform/terraformKeeper.ts";
 import { Walk } from "../terraform/Walk.ts";
+import type { Input } from "../values/Input.ts";
 import type { Block } from "../values/Schema.ts";
 import type { TypeOptions } from "./CheckOptions.ts";
 import { Guard } from "./Guard.ts";
@@ -55,6 +58,13 @@ export function terraformDriver(
     return { observed: async (name, seen) => (await record({ ...seen, subject: own(name, seen) }, real), []) };
   };
 
+  const walkerOn =
+    (parents?: Parents): TerraformDriver["walker"] =>
+    (sequence, setting, real, original) => {
+      const admit = (admission: Admission): Promise<string | undefined> => guard.admit(admission, sequence, real);
+      const own = { providerOf, parents, observer: observerOf(real), admit: hasBackend ? admit : undefined };
+      return new Walk(sequence, { ...options, ...setting, ...own }, original);
+    };
   const isGenerated = (sequence: Case, address: string): boolean =>
     sequence.configuration[address]?.generated ?? (address === sequence.focus && guard.watches(sequence));
 
@@ -99,10 +109,20 @@ export function terraformDriver(
         const backend = providers.get(provider)?.real.backend ?? false;
         return { backend, pinned: Object.keys((backend && options.hooks(type).values) || {}) };
       }),
-    walker(sequence, setting, real, original) {
-      const admit = (admission: Admission): Promise<string | undefined> => guard.admit(admission, sequence, real);
-      const own = { providerOf, observer: observerOf(real), admit: hasBackend ? admit : undefined };
-      return new Walk(sequence, { ...options, ...setting, ...own }, original);
+    walker: walkerOn(options.parents),
+    within(parents) {
+      const inspect: Parents["inspect"] = async () => [
+        ...(await parents.inspect()),
+        ...((await options.parents?.inspect()) ?? []),
+      ];
+      return { ...this, walker: walkerOn({ configuration: parents.configuration, scope: parents.scope, inspect }) };
+    },
+    isNamed(sequence) {
+      const { type, block } = facts(sequence, sequence.focus!);
+      const name = ownName(type, block!);
+      const isMarked = ([, config]: [string, Input]): boolean =>
+        JSON.stringify(getAt(config, name as ConfigPlace) ?? "").includes(UNIQUE);
+      return name !== undefined && stepInputs(sequence).every(isMarked);
     },
     secure(sequence, prefix, secrets) {
       const parents = nodesOf(sequence).flatMap(([address, node]) =>

@@ -38,7 +38,8 @@ export class Scope {
   /** @param parents Has the nodes that were applied beforehand. */
   constructor({ prefix, variable }: Pick<Bindings, "prefix" | "variable">, parents?: Scope) {
     const node = (address: string): Typed =>
-      this.#values.get(address) ?? (parents && parents.#values.get(address)) ?? { $type: "dynamic", $value: unknown() };
+      this.#values.get(address) ??
+      (parents && parents.#bindings.node(address)) ?? { $type: "dynamic", $value: unknown() };
     this.prefix = prefix;
     this.#bindings = { prefix, variable, node };
   }
