@@ -1,3 +1,4 @@
+import { Memory } from "../constraints/Facts.ts";
 import type { Diagnostic } from "../provider/Reply.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
@@ -27,6 +28,7 @@ export class Bases {
   /** Those that have been given out, and not yet heard of. */
   #running: Attempt[] = [];
   #working: InputObject[] = [];
+  readonly #refused = new Memory();
   #guessed = 0;
   #isFailing = false;
 
@@ -66,7 +68,8 @@ export class Bases {
     for (let draft = this.#drafts.shift(); draft; draft = this.#drafts.shift()) {
       const search = draft.refusals.length > 0 ? {} : { rounds: SEARCH_ROUNDS, guess: true };
       const config = await this.#repairer.repair(draft.config, search);
-      if (!config || this.#working.some((other) => equal(other, config))) continue;
+      const isSpent = draft.refusals.length > 0 && config && this.#refused.has(config);
+      if (!config || isSpent || this.#working.some((other) => equal(other, config))) continue;
       this.main ??= config;
       this.#running.push({ ...draft, config });
       return config;
@@ -74,7 +77,7 @@ export class Bases {
     while (this.#isFailing && this.main && this.#guessed++ < MAX_GUESSES) {
       const draft = this.#guesses.shift() ?? this.#repairer.vary(this.main, []);
       const config = await this.#repairer.repair(draft, {});
-      if (config && !equal(config, this.main)) return config;
+      if (config && !this.#refused.has(config)) return config;
     }
     return undefined;
   }
@@ -94,6 +97,7 @@ export class Bases {
   /** Notes that a config could not be created, with the way in which its error suggests changing it. */
   failed(config: InputObject, amended: InputObject, errors: Diagnostic[]): void {
     const { refusals } = this.#heardOf(config) ?? {};
+    if (refusals || this.#isFailing) this.#refused.add(config);
     const refusal = JSON.stringify(errors);
     this.#isFailing ||= refusals !== undefined && this.#working.length === 0;
     if (amended !== config && refusals && refusals.length < MAX_AMENDMENTS && !refusals.includes(refusal))

@@ -10,7 +10,7 @@ export interface CaseSource {
   /** Learns from a run. Values and text in the results hold the placeholder, not its expansion. */
   observe?(sequence: Case, results: InstanceResult[]): void;
   /** Simpler cases that may still show a fault at a node, boldest first. Without this, a case stays as it is. */
-  shrink?(sequence: Case, fault: { node: string; severity: Fault["severity"] }): Iterable<Case>;
+  shrink?(sequence: Case, fault: { node: string; severity: Fault["severity"]; halts?: boolean }): Iterable<Case>;
   /** Steers away from whatever makes this shrunk case faulty. Of a `slow` one, only the costly values count. */
   avoid?(sequence: Case, slow?: boolean): void;
   /** True if the case has all that makes an avoided one faulty. Without this, a fault that comes again is only counted. */

@@ -14,31 +14,14 @@ import { standInFor } from "../dictionary/standInFor.ts";
 import type { Sample } from "./Catalogue.ts";
 import { donorsOf } from "./donorsOf.ts";
 import type { Parent } from "./Family.ts";
-import type { Ground } from "./Ground.ts";
+import type { Ground, Nursery, Seed } from "./Ground.ts";
 import { kinship, wordsOf } from "./kinship.ts";
-import { kindAttribute, leadsFor, STRONG, type Lead } from "./leadsFor.ts";
+import { allowedLeads, kindAttribute, leadsFor, STRONG, type Lead } from "./leadsFor.ts";
 import { withSpelledParents } from "./withSpelledParents.ts";
 
 /** How long a line of parents may be, and how many one seed may bring. */
 const MAX_DEPTH = 6;
 const MAX_PARENTS = 16;
-
-/** A config to start from. Its references lead to parents of the family. */
-export interface Seed {
-  config: InputObject;
-  /** The same before it was given the placeholder. */
-  written: InputObject;
-  /** Parents that must be there first. */
-  after: Parent[];
-}
-
-/** Where the parents of a seed go. */
-export interface Nursery {
-  /** Parents that are alike and have the same `role` are one. */
-  raise(type: string, seed: Seed, sample: Sample | undefined, role: string): Parent;
-  /** Notes a type that would have been made if the user had allowed it. */
-  lacks(type: string): void;
-}
 
 /** True for a value that could be the name or ID of something. */
 export function isNameLike(value: Input | undefined): value is string | number {
@@ -105,7 +88,7 @@ export class Adoption {
     if (!part.required || !leaf.isLeaf || part.path === name || !(value === undefined || isNameLike(value)))
       return config;
     const leads = leadsFor(this.#ground, leaf).filter((one) => one.score >= STRONG && one.type !== type);
-    const lead = leads.find((one) => this.#allows(one.type));
+    const lead = allowedLeads(this.#ground, this.#nursery, leads)[0];
     const donor = lead && (lead.sample ?? donorsOf(this.#ground, lead.type, type!)[0]);
     const parent = lead && !(donor && this.#open.includes(donor)) && this.parentFor(lead, type!, donor, part.path);
     if (!parent || (leaf !== part && part.kind === "map")) return config;

@@ -69,6 +69,9 @@ export class Family<Search extends ParentSearch = ParentSearch> {
     return [...new Set([...referred, ...beside.flat()])];
   }
 
+  /** True if an input needs a parent that cannot be made. */
+  readonly isLost = (input: Input): boolean => this.neededBy(input).some(({ status }) => status === "failed");
+
   /** Finds a config for each parent that an input needs. False if one that it cannot do without has none. */
   async settle(input: Input, after: Parent[]): Promise<boolean> {
     for (;;) {

@@ -1,10 +1,12 @@
 import type { Configuration } from "../../config/Configuration.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
 import { cached } from "../../values/cached.ts";
+import type { InputObject } from "../../values/Input.ts";
 import { schemaOf, type Block, type ProviderSchema } from "../../values/Schema.ts";
 import type { GeneratorOptions } from "../Generator.ts";
 import { rootOf } from "../rootOf.ts";
-import { Catalogue } from "./Catalogue.ts";
+import { Catalogue, type Sample } from "./Catalogue.ts";
+import type { Parent } from "./Family.ts";
 
 /** What the cases of one type are generated in. */
 export interface TypeSetting {
@@ -31,6 +33,23 @@ export interface Ground extends Pick<TypeSetting, "allows" | "optionsOf"> {
   blockOf(type: string): Block | undefined;
   /** A type's schema, for what its names and descriptions say. Nothing is learnt in it. */
   rootOf(type: string): SchemaPart;
+}
+
+/** A config to start from. Its references lead to parents of the family. */
+export interface Seed {
+  config: InputObject;
+  /** The same before it was given the placeholder. */
+  written: InputObject;
+  /** Parents that must be there first. */
+  after: Parent[];
+}
+
+/** Where the parents of a seed go. */
+export interface Nursery {
+  /** Parents that are alike and have the same `role` are one. */
+  raise(type: string, seed: Seed, sample: Sample | undefined, role: string): Parent;
+  /** Notes a type that would have been made if the user had allowed it. */
+  lacks(type: string): void;
 }
 
 export function groundOf({ focus, schema, allows, optionsOf }: TypeSetting): Ground {

@@ -10,9 +10,8 @@ import { equal } from "../../values/equal.ts";
 import type { Input, InputObject } from "../../values/Input.ts";
 import { createGenerator } from "../createGenerator.ts";
 import type { Generator, GeneratorOptions } from "../Generator.ts";
-import type { Nursery, Seed } from "./Adoption.ts";
 import { Family, type Parent, type ParentSearch } from "./Family.ts";
-import type { Ground } from "./Ground.ts";
+import type { Ground, Nursery, Seed } from "./Ground.ts";
 import { Remedies } from "./Remedies.ts";
 
 /** How many configs a parent is tried with. */
@@ -77,7 +76,7 @@ export class Search implements ParentSearch {
       ...options,
       isParent: (reference) => household.target(reference) !== undefined,
     });
-    this.#remedies = new Remedies(household.ground, household, household, options.type, this.after);
+    this.#remedies = new Remedies(household.ground, household, options.type, this.after);
     if (isParent) this.#sow();
   }
 
@@ -94,8 +93,8 @@ export class Search implements ParentSearch {
       if (!sequence) return undefined;
       const configs = resourceConfigs(sequence);
       if (await household.settle(configs, this.after)) return sequence;
-      generator.withdraw((input) => household.neededBy(input).some(({ status }) => status === "failed"));
-      if (!this.created) generator.offer(this.#remedies.forOrphan(allKnown(configs[0]!)));
+      generator.withdraw(household.isLost);
+      if (!this.created) generator.offer(this.#remedies.linker.relinked(allKnown(configs[0]!)));
     }
     return undefined;
   }

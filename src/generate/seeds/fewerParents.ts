@@ -6,6 +6,7 @@ import { mapReferences, referencesIn } from "../../config/references.ts";
 import { UNIQUE } from "../../config/unique.ts";
 import { holdsReference } from "../../constraints/places.ts";
 import { mapObject } from "../../values/mapObject.ts";
+import type { CaseSource } from "../CaseSource.ts";
 
 function generatedIn(configuration: Configuration): string[] {
   return Object.keys(configuration).filter((address) => configuration[address]!.generated);
@@ -37,22 +38,27 @@ function alone({ configuration, focus }: Case, address: string): Case {
   return { format: 2, configuration: Object.fromEntries(kept), steps: [{ op: "apply" }] };
 }
 
-/** The boldest ways to do without parents: with none at all, or with nothing but the one at fault. */
-export function* noParents(sequence: Case, node: string): Iterable<Case> {
-  const parents = generatedIn(sequence.configuration);
-  if (parents.includes(node)) yield alone(sequence, node);
-  else if (parents.length > 0) yield without(sequence, parents);
+type Fault = Parameters<NonNullable<CaseSource["shrink"]>>[1];
+
+/** The parent that is at fault with nothing but what it needs, if one is. */
+export function onlyParent(sequence: Case, { node }: Fault): Case[] {
+  return sequence.focus && sequence.configuration[node]?.generated ? [alone(sequence, node)] : [];
 }
 
-/** The case without each parent in turn, those that no step refers to first. With `settings`, also without what they set. */
-export function* fewerParents(sequence: Case, node: string, settings: boolean): Iterable<Case> {
+/** The case without all the parents that it may not need, and without each. For an error, also without what they set. */
+export function* fewerParents(sequence: Case, { node, severity, halts }: Fault): Iterable<Case> {
   const parents = generatedIn(sequence.configuration);
-  const referred = stepInputs(sequence).flatMap(([, input]) => referencesIn(input).map((one) => parseLink(one).target));
-  const others = parents.filter((address) => address !== node).reverse();
-  for (const isReferred of [false, true])
-    for (const address of others.filter((one) => referred.includes(one) === isReferred))
-      yield without(sequence, [address]);
-  for (const address of settings ? parents : []) {
+  const inputs = [
+    ...stepInputs(sequence).map(([, input]) => input),
+    ...parents.map((one) => sequence.configuration[one]!.config),
+  ];
+  const referred = referencesIn(inputs).map((one) => parseLink(one).target);
+  // Only a fault that keeps the object from being made can do without what it refers to.
+  const isEarly = halts === true && sequence.steps.length === 1 && node === sequence.focus;
+  const spare = parents.filter((address) => address !== node && (isEarly || !referred.includes(address))).reverse();
+  if (spare.length > 1) yield without(sequence, spare);
+  for (const address of spare) yield without(sequence, [address]);
+  for (const address of severity === "error" ? parents : []) {
     const own = sequence.configuration[address]!;
     // Without its name or its parent, it could be another object.
     const names = Object.keys(own.config).filter(

@@ -6,7 +6,7 @@ import { cached } from "../../values/cached.ts";
 import { formatPath } from "../../values/Path.ts";
 import { isDataSource, bareType } from "../../values/Schema.ts";
 import type { Sample } from "./Catalogue.ts";
-import type { Ground } from "./Ground.ts";
+import type { Ground, Nursery } from "./Ground.ts";
 import { bestFirst, kinship, wordsOf } from "./kinship.ts";
 
 /** What an attribute may refer to. */
@@ -20,6 +20,8 @@ export interface Lead {
 
 /** A lead with this score is worth following before anything has been refused. */
 export const STRONG = 2.5;
+
+const MAX_LEADS = 4;
 
 /** These say nothing by themselves of what they refer to. */
 const VAGUE = /^(name|id|key|value|path|type)$/;
@@ -44,13 +46,17 @@ function scoreByWords(part: SchemaPart, type: string, called?: string): number {
   const owner = part.context.type!;
   const [name, nouns, near] = [singular(part.snakeName), nounsOf(type), kinship(type, owner)];
   const [stem, noun = ""] = [name.replace(HANDLE, ""), nouns.at(-1)];
-  const isNamed = !VAGUE.test(name) && nouns.some((one) => [name, stem].some((own) => `_${own}`.endsWith(`_${one}`)));
+  const isNamed =
+    !VAGUE.test(name) && nouns.some((one) => `_${stem}`.endsWith(`_${one}`) || (one.includes("_") && name === one));
   const [opening = ""] = (part.traits.description ?? "").toLowerCase().split(/\.\s/);
-  const isDescribed = opening.split(/\W+/).map(singular).includes(noun) && noun !== wordsOf(owner).at(-1);
+  const isDescribed =
+    opening.split(/\W+/).map(singular).includes(noun) && noun !== wordsOf(owner).at(-1) && !VAGUE.test(noun);
   // A data source reads what the resource of its name has made.
   const isRead = isDataSource(owner) && bareType(owner) === type && (part.path === part.context.name || name === "id");
   const score = (isNamed ? 2.5 : 0) + (isDescribed ? 1 : 0) + (noun === called ? 3 : 0) + (isRead ? 5 : 0);
-  return score && score + (isNamed || noun === called ? 4 : 1.4) * near;
+  // What is called after a type is mostly a part of it.
+  const isPart = owner.startsWith(`${type}_`) && HANDLE.test(name);
+  return score && score + (isNamed || noun === called ? 4 : 1.4) * near + (isPart ? 3.5 : 0);
 }
 
 /**
@@ -74,9 +80,11 @@ export function leadsFor(ground: Ground, part: SchemaPart, called?: string): Lea
       ({ user, path, type }) =>
         ground.blockOf(type) && (!VAGUE.test(name) || (user.type === owner && path === part.path)),
     );
-  for (const { user, type, attribute, target } of bestFirst(usages, ({ user }) => kinship(user.type, owner)))
+  for (const { user, type, attribute, target } of bestFirst(usages, ({ user }) => kinship(user.type, owner))) {
+    const near = kinship(user.type, owner);
     if (!leads.has(type))
-      add(type, attribute, 1 + 5 * kinship(user.type, owner) * (user.type === owner ? 2 : 0.7), target);
+      add(type, attribute, user.type === owner ? 12 : near < 0.3 ? 1 + near : 2.5 + 5 * near, target);
+  }
   if (part.kind === "number" && !roleOf(part).naming) return [...leads.values()];
   for (const type of ground.types) {
     const score = scoreByWords(part, type, called && singular(called)) || scoreAsPlace(ground, part, type);
@@ -84,6 +92,17 @@ export function leadsFor(ground: Ground, part: SchemaPart, called?: string): Lea
       add(type, handleOf(ground, type, name), score);
   }
   return bestFirst([...leads.values()], ({ score }) => score);
+}
+
+/** Those whose type may be made. If there is none, the likeliest is noted as lacking. */
+export function allowedLeads<T extends Pick<Lead, "type">>(
+  ground: Ground,
+  nursery: Pick<Nursery, "lacks">,
+  leads: T[],
+): T[] {
+  const allowed = leads.filter(({ type }) => ground.allows(type));
+  if (leads[0] && allowed.length === 0) nursery.lacks(leads[0].type);
+  return allowed.slice(0, MAX_LEADS);
 }
 
 /** The required attribute that says which kind of thing an object of the type is. */

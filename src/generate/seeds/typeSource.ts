@@ -11,7 +11,7 @@ import { cached } from "../../values/cached.ts";
 import type { InputObject } from "../../values/Input.ts";
 import type { CaseSource } from "../CaseSource.ts";
 import type { Parent } from "./Family.ts";
-import { fewerParents, noParents } from "./fewerParents.ts";
+import { fewerParents, onlyParent } from "./fewerParents.ts";
 import { groundOf, type TypeSetting } from "./Ground.ts";
 import { Household, Search } from "./Search.ts";
 import { seedsOf } from "./seedsOf.ts";
@@ -96,12 +96,12 @@ export function typeSource(setting: TypeSetting): TypeSource {
       else if (!wasCreated) generator.offer(allKnown(config));
       if (search.created && !wasCreated) search.allowMoves();
     },
-    *shrink(sequence, { node, severity }) {
+    *shrink(sequence, fault) {
       const watched = (one: Case): Case => (onConfiguration(one.configuration), one);
-      for (const one of noParents(sequence, node)) yield watched(one);
+      yield* onlyParent(sequence, fault).map(watched);
       for (const short of isOwn(sequence) ? generator.shrink(focusCase(sequence)) : [])
         yield { ...toCase(short), configuration: sequence.configuration };
-      for (const one of fewerParents(sequence, node, severity === "error")) yield watched(one);
+      for (const one of fewerParents(sequence, fault)) yield watched(one);
     },
     caseOf(resource, linked) {
       const config = mapReferences(linked, ($ref) => (household.target($ref) ? `${UNIQUE}a` : { $ref }));
