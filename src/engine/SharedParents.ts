@@ -9,8 +9,6 @@ import type { Testbed } from "./Testbed.ts";
 
 /** How many sets of parents may stand unused. */
 const MAX_IDLE = 6;
-/** How often a set must have served by itself before it is worth keeping. */
-const PROVEN = 2;
 
 /**
  * Keeps the generated parents of one loop standing between its sequences, each set for one sequence at a time. That only
@@ -19,8 +17,8 @@ const PROVEN = 2;
 export class SharedParents {
   readonly #testbed: Testbed<Walk>;
   readonly #idle: { configuration: Configuration; parents: Fixture }[] = [];
-  /** How many runs of each configuration have left their own parents in good order. */
-  readonly #served = new WeakMap<Configuration, number>();
+  /** Whether the runs of each configuration have left their own parents in good order. */
+  readonly #sound = new WeakMap<Configuration, boolean>();
   /** The faults that runs with their own parents have shown. */
   readonly #shown = new Set<string>();
   #isSafe = true;
@@ -42,8 +40,8 @@ export class SharedParents {
       ({ node }) => configuration[node]?.generated,
     );
     const isMade = own.results.some(({ node, state }) => node === sequence.focus && state !== null);
-    if (isTroubled || own.leaked) this.#served.set(configuration, -Infinity);
-    else if (isMade) this.#served.set(configuration, (this.#served.get(configuration) ?? 0) + 1);
+    if (isTroubled || own.leaked) this.#sound.set(configuration, false);
+    else if (isMade) this.#sound.set(configuration, this.#sound.get(configuration) ?? true);
     // What only standing parents show is left over from an earlier sequence.
     this.#isSafe &&= keys.every((key) => this.#shown.has(key));
     return own;
@@ -59,7 +57,7 @@ export class SharedParents {
     const { configuration, steps } = sequence;
     return (
       this.#isSafe &&
-      (this.#served.get(configuration) ?? 0) >= PROVEN &&
+      this.#sound.get(configuration) === true &&
       Object.values(configuration).some(({ generated }) => generated) &&
       steps.every(({ op }) => op !== "handover" && op !== "drift") &&
       this.#testbed.driver.isNamed?.(sequence) === true
@@ -94,7 +92,7 @@ export class SharedParents {
     } finally {
       if (!isSound) await parents.release();
     }
-    if (!isSound) this.#served.set(configuration, -Infinity);
+    if (!isSound) this.#sound.set(configuration, false);
     return isSound ? parents : undefined;
   }
 }

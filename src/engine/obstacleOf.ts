@@ -1,7 +1,7 @@
-import { nodesOf } from "../config/Case.ts";
+import { nodesOf, stepInputs } from "../config/Case.ts";
 import { nameOf } from "../config/NodeName.ts";
 import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
-import { answerOf } from "../schedule/answerOf.ts";
+import { answerOf } from "../driver/answerOf.ts";
 import { keysOf } from "./fingerprints.ts";
 import type { RunResult } from "./RunResult.ts";
 
@@ -9,9 +9,11 @@ import type { RunResult } from "./RunResult.ts";
 function hasMade({ sequence, results, counts }: RunResult): boolean {
   const { focus = "" } = sequence;
   if (results.some(({ node, state }) => node === focus && state !== null)) return true;
-  // A create that breaks a rule leaves no result. A parent may have the same type.
+  // A create that breaks a rule leaves no result. A node of the fixture may have the same type.
   const { type } = nameOf(focus);
-  const others = nodesOf(sequence).filter(([address]) => address !== focus && nameOf(address).type === type);
+  const others = nodesOf(sequence).filter(
+    ([address, { generated }]) => address !== focus && !generated && nameOf(address).type === type,
+  );
   return (counts.get(type)?.creates ?? 0) > others.length;
 }
 
@@ -20,6 +22,10 @@ export function obstacleOf(run: RunResult): string | undefined {
   if (hasMade(run)) return undefined;
   const { sequence, results, sightings } = run;
   const { node, stage, errors } = results.find((one) => one.stage) ?? {};
-  if (errors) return `${node} ${stage} ${answerOf(formatDiagnostics(errors), sequence)}`;
+  const sent = [
+    ...nodesOf(sequence).map(([, { config }]) => config),
+    ...stepInputs(sequence).map(([, input]) => input),
+  ];
+  if (errors) return `${node} ${stage} ${answerOf(formatDiagnostics(errors), sent)}`;
   return sightings.flatMap((one) => (one.halts ? keysOf(one) : [])).join();
 }

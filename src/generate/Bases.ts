@@ -1,4 +1,6 @@
 import { Memory } from "../constraints/Facts.ts";
+import { answerOf } from "../driver/answerOf.ts";
+import { formatDiagnostics } from "../provider/formatDiagnostics.ts";
 import type { Diagnostic } from "../provider/Reply.ts";
 import { equal } from "../values/equal.ts";
 import type { InputObject } from "../values/Input.ts";
@@ -98,7 +100,7 @@ export class Bases {
   failed(config: InputObject, amended: InputObject, errors: Diagnostic[]): void {
     const { refusals } = this.#heardOf(config) ?? {};
     if (refusals || this.#isFailing) this.#refused.add(config);
-    const refusal = JSON.stringify(errors);
+    const refusal = answerOf(formatDiagnostics(errors), [config]);
     this.#isFailing ||= refusals !== undefined && this.#working.length === 0;
     if (amended !== config && refusals && refusals.length < MAX_AMENDMENTS && !refusals.includes(refusal))
       this.#drafts.unshift({ config: amended, refusals: [...refusals, refusal] });

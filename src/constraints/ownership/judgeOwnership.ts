@@ -1,9 +1,11 @@
+import { ID_FIELD } from "../../terraform/TypeHooks.ts";
 import { equal } from "../../values/equal.ts";
 import { leavesOf, type Input } from "../../values/Input.ts";
 import type { ResourceSchema } from "../../values/Schema.ts";
 import type { Value } from "../../values/Value.ts";
 import { isAmount, isDescriptive } from "../roleOf.ts";
 import { THROTTLES, UNUSED_IDS } from "../safety.ts";
+import { snakeCase } from "../snakeCase.ts";
 import type { Inquiry } from "./Inquiry.ts";
 import { attributeKeys, documentKeys, formatKey, keysWhere, textAt, type Key } from "./Key.ts";
 import { ownName } from "./ownName.ts";
@@ -98,8 +100,9 @@ class Judge {
     const derived = { path: ["name"], name: "name", required: false };
     if (!this.#name && !SINGLE.test(type) && this.#text(derived).includes(prefix)) return [derived];
     const names = Object.keys(schema.identity?.type[1] ?? {});
+    const fields = [...importId.matchAll(ID_FIELD)].map((match) => match[1] as string);
     const keys = [
-      ...this.#set.filter(({ name }) => names.includes(name) || importId.includes(`{${name}}`)),
+      ...this.#set.filter(({ name }) => [...names, ...fields].map(snakeCase).includes(name)),
       ...documentKeys(schema.block, names).filter(this.#text),
     ];
     if (keys.length === 0) return undefined;

@@ -84,9 +84,10 @@ export class Family<Search extends ParentSearch = ParentSearch> {
     }
   }
 
-  /** Settled parents as nodes. A parent that has not changed gives the same object. */
+  /** Settled parents as nodes, oldest first. A parent that has not changed gives the same object. */
   nodesOf(parents: Parent[]): Configuration {
-    return Object.fromEntries(parents.map((parent) => [parent.address, this.#nodeOf(parent)]));
+    const ordered = [...this.#parents.values()].filter((parent) => parents.includes(parent));
+    return Object.fromEntries(ordered.map((parent) => [parent.address, this.#nodeOf(parent)]));
   }
 
   #nodeOf(parent: Parent): Node {

@@ -1,13 +1,15 @@
 import { referenceOf } from "../../config/references.ts";
+import { UNIQUE } from "../../config/unique.ts";
 import { withPlaceholderIn } from "../../constraints/examples/withOwnName.ts";
 import { filledIn, setAt, type Filled } from "../../constraints/places.ts";
 import { isIdentifying } from "../../constraints/safety.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
+import { answerOf } from "../../driver/answerOf.ts";
 import { saysAbsent, saysLacking, saysTaken } from "../../driver/errorWords.ts";
 import { equal } from "../../values/equal.ts";
 import type { InputObject } from "../../values/Input.ts";
 import { Adoption, isNameLike } from "./Adoption.ts";
-import { mentions, ownWords, speaksOf } from "./blame.ts";
+import { mentions, speaksOf, type Refused } from "./blame.ts";
 import type { Sample } from "./Catalogue.ts";
 import { companionsOf } from "./donorsOf.ts";
 import type { Family, Parent } from "./Family.ts";
@@ -30,9 +32,9 @@ export class Remedies {
   readonly #after: Parent[];
   /** Each companion that has been tried, with the parents that it was tried in. */
   readonly #companions: [Sample, string][] = [];
-  /** The latest companion, and the error that it was to mend. */
-  #onTrial?: { parent: Parent; error: string };
-  #lastError?: string;
+  /** The latest companion, and the answer that it was to mend. */
+  #onTrial?: { parent: Parent; answer: string };
+  #lastAnswer?: string;
 
   /** @param after The search's own list of the parents that are to come first, which companions join. */
   constructor(ground: Ground, family: Family & Nursery, type: string, after: Parent[]) {
@@ -57,16 +59,17 @@ export class Remedies {
   }
 
   /** For a config that has been refused while none has been created. */
-  forRefusal(config: InputObject, error: string): InputObject | undefined {
-    if (this.#onTrial?.error === error) this.#after.splice(this.#after.indexOf(this.#onTrial.parent), 1);
-    const isRepeated = this.#lastError === error;
-    [this.#onTrial, this.#lastError] = [undefined, error];
+  forRefusal(config: InputObject, { error, reason }: Refused): InputObject | undefined {
+    const answer = answerOf(error, [config]);
+    if (this.#onTrial?.answer === answer) this.#after.splice(this.#after.indexOf(this.#onTrial.parent), 1);
+    const isRepeated = this.#lastAnswer === answer;
+    [this.#onTrial, this.#lastAnswer] = [undefined, answer];
     const [{ linker }, literals] = [this, this.#literals(config)];
     const references = filledIn(this.#root, config).filter(
       ({ value }) => referenceOf(value) && this.#family.referredBy(value)[0],
     );
     const move = (some: Filled[]): InputObject | undefined => linker.linked(config, some.slice(0, 1));
-    if (saysTaken(ownWords(error)))
+    if (saysTaken(error.replaceAll(UNIQUE, "")))
       return prefixed(
         config,
         literals.filter(({ value }) => mentions(error, value)),
@@ -83,7 +86,7 @@ export class Remedies {
       move(references.filter(({ part }) => speaksOf(error, part))) ??
       linker.linked(config, outer, STRONG) ??
       (references.length === 0 ? linker.linkedDefault(config) : undefined) ??
-      linker.linked(config, this.#missedName(config, error), FOR_OWN_NAME, error) ??
+      linker.linked(config, this.#blamedName(config, reason), FOR_OWN_NAME, error) ??
       (saysAbsent(error) ? move(references) : undefined) ??
       this.#accompanied(config, error) ??
       linker.linked(config, outer)
@@ -96,17 +99,14 @@ export class Remedies {
     return saysLacking(error) ? this.linker.linked(config, blamed, 0, error) : undefined;
   }
 
-  /** True for an error that gives the object's own name as that of something which is not there. */
-  missesOwnName(config: InputObject, error: string): boolean {
-    return saysLacking(error) && this.#missedName(config, error).length > 0;
+  /** True if the reason for a refusal gives the object's own name, and not as one that is taken. */
+  blamesName(config: InputObject, { reason }: Refused): boolean {
+    return this.#blamedName(config, reason).length > 0 && !saysTaken(reason.replaceAll(UNIQUE, ""));
   }
 
-  #missedName(config: InputObject, error: string): Filled[] {
-    // Errors start by saying which object they are about.
-    const reason = error.slice(error.length / 2 > 60 ? error.length / 2 : 0);
-    return filledIn(this.#root, config).filter(
-      ({ part, value }) => part.path === this.#root.context.name && mentions(reason, value),
-    );
+  #blamedName(config: InputObject, reason: string): Filled[] {
+    const isName = ({ part }: Filled): boolean => part.path === this.#root.context.name;
+    return filledIn(this.#root, config).filter((one) => isName(one) && mentions(reason, one.value));
   }
 
   /** The values that could name another object. */
@@ -132,7 +132,7 @@ export class Remedies {
     const parent = new Adoption(this.#ground, this.#family, present).parentFor(sample, child, sample, "companion");
     if (!parent) return undefined;
     this.#after.push(parent);
-    this.#onTrial = { parent, error };
+    this.#onTrial = { parent, answer: this.#lastAnswer! };
     return config;
   }
 }

@@ -1,6 +1,9 @@
-import { UNIQUE } from "../../config/unique.ts";
+import { withPlaceholder } from "../../config/unique.ts";
 import { quotes } from "../../constraints/locateDiagnostic.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
+import { splitDiagnostic } from "../../constraints/reading/splitDiagnostic.ts";
+import { formatDiagnostics } from "../../provider/formatDiagnostics.ts";
+import type { Diagnostic } from "../../provider/Reply.ts";
 import type { Input } from "../../values/Input.ts";
 
 /** True if an error has a value as a word of its own. */
@@ -20,7 +23,13 @@ export function calledIn(error: string, value: Input): string | undefined {
   return /([a-z]+)(?: (?:name|id))?[\s:"'`\\]+$/i.exec(before)?.[1]?.toLowerCase();
 }
 
-/** An error less the placeholder, whose word would be taken for its own. */
-export function ownWords(error: string): string {
-  return error.replaceAll(UNIQUE, "");
+/** A provider's errors, whole, and without what they say of the request. */
+export interface Refused {
+  error: string;
+  reason: string;
+}
+
+export function refusedWith(errors: Diagnostic[]): Refused {
+  const reasons = errors.flatMap((error) => splitDiagnostic(error, () => false).map(({ text }) => text));
+  return { error: withPlaceholder(formatDiagnostics(errors)), reason: reasons.join("; ") };
 }

@@ -7,7 +7,7 @@ import { Adoption } from "./Adoption.ts";
 import type { Seed } from "./Ground.ts";
 import type { Sample } from "./Catalogue.ts";
 import { bestFirst } from "./kinship.ts";
-import type { Household } from "./Search.ts";
+import type { Household } from "./Household.ts";
 
 /** Some types are in hundreds of examples. */
 const MAX_SEEDS = 40;

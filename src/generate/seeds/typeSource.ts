@@ -13,7 +13,8 @@ import type { CaseSource } from "../CaseSource.ts";
 import type { Parent } from "./Family.ts";
 import { fewerParents, onlyParent } from "./fewerParents.ts";
 import { groundOf, type TypeSetting } from "./Ground.ts";
-import { Household, Search } from "./Search.ts";
+import { Household } from "./Household.ts";
+import { Search } from "./Search.ts";
 import { seedsOf } from "./seedsOf.ts";
 
 /** What has kept a type from being created, as far as the user can change it. */
