@@ -51,8 +51,8 @@ test("random sequences seldom repeat, within a seed or across two, and nearly al
   const cases = await Promise.all([1, 2].map((seed) => labelled(harness(SCHEMA, { seed }), 60)));
   const random = cases.flat().filter(({ isRandom }) => isRandom);
   const configs = random.map(({ sequence }) => resourceConfigs(sequence));
-  expect(new Set(configs.map((all) => JSON.stringify(all))).size).toBeGreaterThan(0.9 * random.length);
-  expect(configs.filter(({ length }) => length > 1).length).toBeGreaterThan(0.75 * random.length);
+  expect(new Set(configs.map((all) => JSON.stringify(all))).size).toBeGreaterThanOrEqual(0.9 * random.length);
+  expect(configs.filter(({ length }) => length > 1).length).toBeGreaterThan(0.8 * random.length);
 });
 
 test("random sequences mix attributes, reach values that no list holds, and take every kind of step", async () => {

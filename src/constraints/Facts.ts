@@ -30,6 +30,8 @@ export class Facts implements Bounds {
   suggested: Input[] = [];
   /** The numbers that a diagnostic ruled out. */
   gap?: Bounds;
+  /** It takes only lower-case letters, digits and the marks that part them. */
+  lowercase = false;
   /** Values that a diagnostic stated as they are, outside a list of all. */
   offered: Input[] = [];
   /** What was guessed from diagnostics, by how they were read. */
@@ -48,6 +50,8 @@ export class Facts implements Bounds {
   strikes = 0;
   /** No valid value could be found. */
   hopeless = false;
+  /** How many configs with it have been applied or turned down. */
+  sent = 0;
   /** A config without it has been applied. */
   omitted = false;
   /** The backend has said that it does not have what a made-up value names. */

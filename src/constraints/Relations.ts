@@ -5,6 +5,8 @@ import { Agreement, agreementsIn, readAgreement } from "./relations/Agreement.ts
 import { Group, readGroup } from "./relations/Group.ts";
 import { keyRules } from "./relations/keyRules.ts";
 import { readConditions } from "./relations/readConditions.ts";
+import { readOrder } from "./relations/readOrder.ts";
+import { readPointer } from "./relations/readPointer.ts";
 import type { Rule } from "./relations/Rule.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
@@ -25,13 +27,13 @@ export class Relations {
   /** True if the diagnostic states a rule, new or not, that the config breaks. Like words are used of other matters. */
   learn(diagnostic: LocatedDiagnostic, config: InputObject): boolean {
     const isBroken = (rule: Rule): boolean => rule.settle(config, []) !== config;
-    const conditions = readConditions(diagnostic);
-    const stated = conditions.some(isBroken)
-      ? conditions
-      : [readAgreement(diagnostic), readGroup(diagnostic, config)]
-          .filter((rule) => rule !== undefined)
-          .filter(isBroken)
-          .slice(0, 1);
+    const single = [readAgreement(diagnostic), readOrder(diagnostic), readGroup(diagnostic, config)];
+    const readings = [
+      readConditions(diagnostic),
+      readPointer(diagnostic),
+      ...single.map((rule) => (rule ? [rule] : [])),
+    ];
+    const stated = readings.find((rules) => rules.some(isBroken)) ?? [];
     for (const rule of stated) this.#add(rule);
     return stated.length > 0;
   }

@@ -30,12 +30,18 @@ export function amendPresence(config: InputObject, diagnostic: LocatedDiagnostic
   const isAlways = isAlone && !(validator ? CONDITIONAL : BACKEND_CONDITIONAL).test(text);
   const isWanted = MISSING.test(text) || isZero;
   if (subject?.isLeaf && isAbsent(subject) && isWanted) learnValue(subject, text, null, false);
+  const guess = subject?.facts.guesses.get(text);
+  // The same words with the attribute there show that they were not about its absence.
+  if (subject && guess && !isAbsent(subject)) [subject.required, guess.chances] = [false, 0];
+  if (guess?.chances === 0) return config;
   // What a backend has done without is needed only beside something else.
   if (subject && isAlways && isWanted && (validator || !subject.facts.omitted)) {
     const homes = placesOf(config, subject.parent as SchemaPart).filter(
       (home) => getAt(config, [...home, subject.key]) === undefined,
     );
-    if (homes.length > 0 && subject.fixed !== null && (validator || isOpen(subject))) subject.required = true;
+    const isNew = homes.length > 0 && !subject.required && subject.fixed !== null && (validator || isOpen(subject));
+    if (isNew && !isPlaced && !validator) subject.facts.guesses.set(text, { before: {}, chances: 1 });
+    subject.required ||= isNew;
     if (homes.length > 0) return homes.reduce((result, home) => add(result, subject, home), config);
   }
   // A plain word in a backend's error is seldom a call for the attribute of that name.
@@ -44,6 +50,7 @@ export function amendPresence(config: InputObject, diagnostic: LocatedDiagnostic
   if (absent && (MISSING.test(text) || isMeant(absent))) return add(config, absent, near);
   const unwanted = UNWANTED.test(text) && named.find((part) => !isAbsent(part) && !isRequired(part));
   if (unwanted && isAlways && validator) unwanted.facts.hopeless = true;
-  if (unwanted && !validator && unwanted.facts.applied.size === 0) unwanted.facts.strikes += 2;
+  else if (unwanted && !validator && unwanted.facts.applied.size === 0)
+    unwanted.facts.hopeless = unwanted.facts.strikes > 0 || (isAlways && isPlaced);
   return unwanted ? put(config, unwanted, near, undefined) : config;
 }

@@ -8,7 +8,9 @@ import type { SchemaPart } from "./SchemaPart.ts";
 export function alwaysFails(part: SchemaPart): boolean {
   if (part.isCollection) return alwaysFails(part.element);
   const { strikes, applied, failed } = part.facts;
-  if (strikes < 2 || part.isPinned) return false;
+  if (strikes === 0 || part.isPinned) return false;
+  if (part.isLeaf && applied.size === 0 && ordinaryLeaves(part).every((one) => failed.has(one))) return true;
+  if (strikes < 2) return false;
   const best = part.isLeaf ? (ordinaryLeaves(part)[0] ?? null) : null;
   return !applied.has(best) && (strikes >= 6 || failed.has(best));
 }

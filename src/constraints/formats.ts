@@ -115,7 +115,7 @@ export const FORMATS: Format[] = [
   {
     id: "duration",
     name: ending("duration|timeout|interval|delay|ttl|period"),
-    text: /\bduration\b/i,
+    text: /\bduration\b|period mark/i,
     values: ["1ms", "2ms", "1s", "1m", "1h", "2h", "4h", "8h", "24h", "PT1S", "PT1H", "P1D"],
     edges: ["0s", "0.001s", "1000us", "-1ms"],
     anonymous: true,

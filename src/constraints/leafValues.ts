@@ -12,7 +12,7 @@ import { innerVersions, isVersionOfExample, structureOf } from "./inside.ts";
 import { documented, isAmountText } from "./literals.ts";
 import { narrow } from "./locateDiagnostic.ts";
 import { formatsOf, roleOf } from "./roleOf.ts";
-import { isSafe, needsUnique, onlyValues } from "./safety.ts";
+import { isMisread, isSafe, needsUnique, onlyValues, UNUSED_IDS } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 import { isLifetime, ordinaryHours, unitOf, waits } from "./timing.ts";
 
@@ -36,6 +36,7 @@ export function isViable(part: SchemaPart, value: Input): boolean {
     isVersionOfExample(part, value, isSafe) ||
     (!isBound && leavesOf(value).every((leaf) => leaf === null || isSafe(part, leaf)));
   if (facts.remote && isLoopback(value)) return false;
+  if (facts.lowercase && typeof value === "string" && /[^a-z\d./:-]/.test(value.replaceAll(UNIQUE, ""))) return false;
   return safe && isInBounds(part, value) && !part.facts.refused.has(value);
 }
 
@@ -79,7 +80,7 @@ export function ordinaryVersions(part: SchemaPart, value: Input): Input[] {
 
 function ordinaryStrings(part: SchemaPart): Input[] {
   const { facts } = part;
-  const formats = formatsOf(part);
+  const formats = formatsOf(part).filter((one) => one === roleOf(part).named || !isMisread(part, one));
   const formatted = formats.flatMap((format) => formatValues(part, format));
   // Two documents of one object, such as a body to create it and one to update it, are usually alike.
   const isJson = formats[0]?.id === "json" && facts.examples.length === 0;
@@ -122,7 +123,7 @@ function candidates(part: SchemaPart): Input[] {
   if (facts.refers) return [...told, ...(facts.examples.length > 0 ? [] : guesses.slice(0, 1))];
   // The docs give a lifetime's default, which is often none or a few seconds.
   const isTimed = kind === "number" ? isLifetime(part.snakeName) : formatsOf(part)[0]?.id === "duration";
-  const amounts = kind === "string" && facts.amounts ? ["1", "2"] : [];
+  const amounts = kind === "string" && facts.amounts ? [1, 2, ...UNUSED_IDS].map(String) : [];
   const suggested = facts.pattern ? [...amounts, ...facts.suggested] : [...facts.suggested, ...amounts];
   return [...near, ...suggested, ...(isTimed || kind === "bool" ? [...guesses, ...told] : [...told, ...guesses])];
 }

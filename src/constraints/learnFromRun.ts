@@ -15,8 +15,13 @@ function untriedIn(root: SchemaPart, config: InputObject): [SchemaPart, Input][]
   return all.filter(([part, value]) => !part.facts.applied.has(value));
 }
 
+function noteSent(root: SchemaPart, config: InputObject): void {
+  for (const { part } of filledIn(root, config)) part.facts.sent++;
+}
+
 /** Notes that every value of a config works. */
 export function noteApplied(root: SchemaPart, config: InputObject): void {
+  noteSent(root, config);
   for (const { part, value } of [{ part: root, value: config }, ...filledIn(root, config)]) {
     if (part.kind !== "object" || !isInputObject(value)) continue;
     for (const member of part.members) if (!(member.key in value)) member.facts.omitted = true;
@@ -31,6 +36,7 @@ export function noteApplied(root: SchemaPart, config: InputObject): void {
 
 /** Counts a failed plan or apply against each value that has yet to work, in and around the parts that are `blamed`. */
 export function noteFailed(root: SchemaPart, config: InputObject, blamed = [root]): void {
+  noteSent(root, config);
   for (const part of new Set(untriedIn(root, config).map(([one]) => one)))
     if (blamed.some((one) => one.holds(part) || part.holds(one))) part.facts.strikes++;
 }

@@ -17,7 +17,7 @@ const MAX_GUESSES = 20;
 /** A range is wrong if two values in it fail. A format has more spellings to try, and a list has its items. */
 const CHANCES = { range: 2, format: 8 };
 
-type Limits = Partial<Pick<Facts, "options" | "closed" | "min" | "max" | "gap" | "formats">>;
+type Limits = Partial<Pick<Facts, "options" | "closed" | "min" | "max" | "gap" | "lowercase" | "formats">>;
 
 /** The bounds, if they explain why `size` was refused. */
 export function explaining(size: Numeric, bounds: Bounds | undefined, { min, max }: Bounds): Bounds | undefined {
@@ -38,6 +38,9 @@ function limitsOf(part: SchemaPart, reading: Reading, value: Input, validator: b
   const named = reading.exact || facts.applied.size === 0 ? (reading.formats ?? []) : [];
   const formats = named.filter((format) => !facts.formats.includes(format));
   return {
+    ...(reading.lowercase &&
+      !facts.lowercase &&
+      /[^a-z\d.-]/.test(value.replaceAll(UNIQUE, "")) && { lowercase: true }),
     ...explaining(value.length, reading.length, facts),
     ...(formats.length > 0 && { formats: [...facts.formats, ...formats] }),
   };

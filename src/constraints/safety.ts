@@ -64,9 +64,15 @@ export function onlyValues(part: SchemaPart): Input[] | undefined {
   if (part.kind === "number")
     return hasFormat(part, "mode") ? [0o755, 0o700] : backend && naming ? UNUSED_IDS : undefined;
   if (part.kind === "bool") return undefined;
-  // A validator's list shows that a description misled us. Where the name says so too, caution wins.
-  const strict = formatsOf(part).find((one) => one.strict && (!part.facts.closed || one === roleOf(part).named));
+  // Where the name suggests the format too, caution wins.
+  const strict = formatsOf(part).find((one) => one.strict && (one === roleOf(part).named || !isMisread(part, one)));
   return strict && listedValues(part, (strict.id === "host" && meantIp(part)) || strict);
+}
+
+/** True if a description only seems to ask for a format: a validator has a list, or it is that of an "IP protocol". */
+export function isMisread(part: SchemaPart, format: Format): boolean {
+  const isConstant = roleOf(part).descriptive || part.facts.options !== undefined;
+  return part.facts.closed || (format.id === "ip" && isConstant && !part.facts.formats.includes(format));
 }
 
 /** The format for IPs, if a name such as `addresses` leaves it open and the description speaks of nothing else. */
@@ -89,7 +95,8 @@ export function isSafe(part: SchemaPart, value: Input): boolean {
   if (typeof value !== "string") return part.kind !== "dynamic" || !isNumber(value) || !roleOf(part).naming;
   if (part.facts.remote && formatsOf(part).some(({ remote }) => remote?.includes(value))) return true;
   if (hasFormat(part, "private key") && algorithmOf(value) && part.facts.offered.includes(value)) return true;
-  const isListed = part.context.backend && isLiteral(part, value);
+  const isUnusedId = part.facts.amounts && part.path !== part.context.name && UNUSED_IDS.map(String).includes(value);
+  const isListed = part.context.backend && (isUnusedId || isLiteral(part, value));
   const named = value.includes(UNIQUE) || !needsUnique(part) || isAnonymous(part, value) || isListed;
   return named && (isHarmless(value) || isFromExample(part, value));
 }

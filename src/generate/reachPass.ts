@@ -13,8 +13,8 @@ const SIZES = [12, 6, 3, 1];
 /** A type with hundreds of attributes has larger batches, so that this many hold them all. */
 const BATCHES = 20;
 const MAX_TRIES = 7;
-/** How many scripts may be made before the result of one is known. */
-const LAG = 5;
+/** If nothing is heard of a script while this many more are made, it has come to nothing. */
+const PATIENCE = 10;
 /** Of this many scripts, at least one is left to the rest of the boundary pass. */
 const SHARE = 5;
 
@@ -43,7 +43,7 @@ export function* reachPass(
   rest: Iterator<EditScript>,
 ): Generator<EditScript> {
   const tries = new Map(fields.filter((part) => fieldsOf(part).length === 0).map((part) => [part, 0]));
-  const due = new Map<SchemaPart, number>();
+  const underWay = new Map<SchemaPart, { made: number; sent: number }>();
   const isWanted = (part: SchemaPart): boolean =>
     (tries.get(part) as number) < MAX_TRIES &&
     !transitions.isReached(part) &&
@@ -61,7 +61,9 @@ export function* reachPass(
 
   for (let made = 0; ; made++) {
     const wanted = [...tries.keys()].filter(isWanted);
-    const ready = wanted.filter((part) => (due.get(part) ?? 0) <= made).sort((a, b) => level(a) - level(b));
+    const isBack = (part: SchemaPart, latest = underWay.get(part)): boolean =>
+      !latest || made > latest.made + PATIENCE || (part.facts.sent > latest.sent && made > latest.made + 1);
+    const ready = wanted.filter((part) => isBack(part)).sort((a, b) => level(a) - level(b));
     const other = ready.length === 0 || made % SHARE === SHARE - 1 ? rest.next() : undefined;
     if (other && !other.done) yield other.value;
     else if (ready.length === 0 && wanted.length === 0) return;
@@ -76,7 +78,7 @@ export function* reachPass(
       batch.push(part);
       barred.push(...relations.rivals(part));
       tries.set(part, (tries.get(part) as number) + (size === 1 ? 2 : 1));
-      due.set(part, made + 1 + Math.min(LAG, 1 + (made >> 1)));
+      underWay.set(part, { made, sent: part.facts.sent });
     }
     yield scriptFor(batch);
   }

@@ -15,6 +15,7 @@ export interface Reading {
   /** What a number must be a multiple of. */
   step?: number;
   pattern?: string;
+  lowercase?: boolean;
   formats?: Format[];
   /** Values that it gives as examples. */
   suggestions?: string[];

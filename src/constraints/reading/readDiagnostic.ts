@@ -17,7 +17,8 @@ export interface Refused {
 function guess(text: string, { name = "", value, word = "a" }: Refused): Reading {
   const pattern = readPattern(text);
   let words = text.replace(/[\w.[\]]+/g, (token) => (token.split(/[.[]/).includes(name) ? " " : token));
-  for (const noise of [pattern, value]) if (noise && noise.length > 3) words = words.replaceAll(noise, " ");
+  for (const noise of [pattern, value])
+    if (noise && noise.length > 3 && Number.isNaN(Number(noise))) words = words.replaceAll(noise, " ");
   const [options, gap] = [readOptions(text), readGap(words)];
   const bounds = gap ? {} : readBounds(words);
   const limits = bounds.min === undefined && bounds.max === undefined ? undefined : bounds;
@@ -31,6 +32,7 @@ function guess(text: string, { name = "", value, word = "a" }: Refused): Reading
     ...(limits && SIZE.test(words) && { size: limits }),
     ...(gap && { gap }),
     ...(step && { step: Number(step) }),
+    ...(/lower.?case/i.test(words) && !/upper.?case|underscore|'_'/i.test(words) && { lowercase: true }),
     ...(pattern && { pattern }),
     ...(formats.length > 0 && { formats }),
     ...(suggestions.length > 0 && { suggestions }),

@@ -13,7 +13,7 @@ const GAP = new RegExp(
   "i",
 );
 const NUMBERS =
-  /\b(?:be|expected|either) (-?\d+(?:, -?\d+)*(?:,? or -?\d+|(?:, -?\d+){2}))(?![\d.]*\d| (?:char|digit|byte|or ))/i;
+  /\b(?:be|expected|either) (-?\d+(?:, -?\d+)*(?:,? or -?\d+|(?:, -?\d+){2}))(?=$|[,;)]|\.(?!\d)| (?:bits|but|got|for|when|\())/i;
 const EXACT = new RegExp(String.raw`(?:exactly|length (?:must be|of)|must be(?= \d+ (?:char|digit|byte))) ${N}`, "i");
 const INCLUSIVE_MIN = new RegExp(
   String.raw`(?:at least|minimum(?: \w+)?(?: of| is)?|>=|(?:greater|more) than or equal to|(?:not|no|cannot)(?: be| have)? (?:less|fewer|shorter|smaller) than) ${N}|${N} (?:item minimum|or (?:more|greater))`,
@@ -62,7 +62,9 @@ const PROSE = /^(an?|the|be|is|are|must|should|set|specified|provided|empty|omit
 /** The items of a list. Only where nothing else parts them do spaces. */
 export function itemsOf(list: string): string[] {
   const quoted = [...list.matchAll(/"\\"(.*?)\\""|"(.*?)"|'(.*?)'|`(.*?)`/g)];
-  if (quoted.length > 0) return quoted.map((match) => (match[1] ?? match[2] ?? match[3] ?? match[4]) as string);
+  const texts = quoted.map((match) => (match[1] ?? match[2] ?? match[3] ?? match[4]) as string);
+  // One pair of quotes may hold the whole list.
+  if (texts.length > 0) return texts.length === 1 ? (texts[0] as string).split(", ") : texts;
   const separator = /[,|]| or /.test(list) ? /\s*[,|]\s*(?:(?:or|and) )?| (?:or|and) / : /\s+(?:and )?/;
   const items = list.trim().split(separator).filter(Boolean);
   return items.some((item) => item.split(" ").some((word) => PROSE.test(word) && (word !== "a" || item !== word)))
@@ -72,7 +74,10 @@ export function itemsOf(list: string): string[] {
 
 /** The values that a diagnostic lists as the valid ones. */
 export function readOptions(text: string): string[] | undefined {
-  const rest = NUMBERS.exec(text)?.[1] ?? LIST_INTRO.exec(text.replace(/(any|a) valid values?\.?/i, ""))?.[1];
+  const rest =
+    NUMBERS.exec(text)?.[1] ??
+    /must be (-?\d+)\.?$/.exec(text)?.[1] ??
+    LIST_INTRO.exec(text.replace(/(any|a) valid values?\.?/i, ""))?.[1];
   if (!rest || /^(of|for) /.test(rest)) return undefined;
   const options = itemsOf(
     /^[[({](.*?)[\])}](?=$|[\s,.;:])/.exec(rest)?.[1] ??

@@ -55,6 +55,8 @@ const PARSERS: Parser[] = [
   [/"\S+" contains an invalid JSON: /, format("json")],
   [/\bAttribute (?:\S+ )?requires (\d+) item minimum/, (min) => ({ size: bounds(min) })],
   [/\bAttribute (?:\S+ )?supports (\d+) item maximum/, (max) => ({ size: bounds(undefined, max) })],
+  // These name attributes, and say nothing of values.
+  [/"\S+": ((only )?one of `|all of `|conflicts with )/, () => ({})],
   // The Framework's validators
   [framework(String.raw`value must be one of: \[(.*?)\]`), (list) => ({ options: slice(list) })],
   [framework(String.raw`value must be none of: \[.*?\]`), () => ({})],

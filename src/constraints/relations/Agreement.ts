@@ -4,7 +4,7 @@ import { isInputObject, leavesOf, type Input, type InputObject } from "../../val
 import type { LocatedDiagnostic } from "../locateDiagnostic.ts";
 import { isViable } from "../leafValues.ts";
 import { ordinaryValue, put } from "../ordinaryValue.ts";
-import { entriesOf, filledIn, getAt, placesOf, startsWith, type ConfigPlace } from "../places.ts";
+import { entriesOf, filledIn, getAt, placesOf, startsWith, type ConfigPlace, type Filled } from "../places.ts";
 import { fieldsOf } from "../reading/followField.ts";
 import type { SchemaPart } from "../SchemaPart.ts";
 import { scopeOf, type Rule } from "./Rule.ts";
@@ -14,19 +14,23 @@ const MUST_MATCH = /(not|must|should|to) (match|equal|be (equal to|the same as|i
 
 const isMap = (part: SchemaPart): boolean => part.kind === "map" && part.element.isLeaf;
 
+const isSelector = ({ path }: SchemaPart): boolean => /selector|match/.test(path);
+
 /** A selector may have fewer entries than what it selects. */
-function agree(one: Input, other: Input): boolean {
-  if (!isInputObject(one) || !isInputObject(other)) return equal(one, other);
-  const isIn = (few: InputObject, many: InputObject): boolean =>
-    entriesOf(few).length > 0 && entriesOf(few).every(([key, value]) => equal(many[key], value));
-  return equal(one, other) || isIn(one, other) || isIn(other, one);
+function agree(one: Omit<Filled, "place">, other: Omit<Filled, "place">): boolean {
+  const selects = ({ part, value }: typeof one, many: Input): boolean =>
+    isSelector(part) &&
+    isInputObject(many) &&
+    entriesOf(value).length > 0 &&
+    entriesOf(value).every(([key, entry]) => equal(many[key], entry));
+  return equal(one.value, other.value) || selects(one, other.value) || selects(other, one.value);
 }
 
 /** Two attributes whose values go together, such as a selector and the labels that it selects. */
 export class Agreement implements Rule {
   readonly key: string;
   readonly parts: [SchemaPart, SchemaPart];
-  /** The provider has said so. Then neither may be left out beside the other. */
+  /** The provider has said so. Then one is not set without the other, unless it is what a selector selects. */
   readonly #isStated: boolean;
 
   constructor(parts: [SchemaPart, SchemaPart], isStated = false) {
@@ -44,8 +48,11 @@ export class Agreement implements Rule {
     const places = this.parts.map((part) => placesOf(config, part));
     // Of several blocks, it is not known which go together.
     if (places.some(({ length }) => length > 1)) return false;
-    const [one, other] = places.map(([place]) => place && allKnown(getAt(config, place) as Input));
-    return one === undefined || other === undefined ? this.#isStated : !agree(one, other);
+    const [one, other] = this.parts.flatMap((part, index) =>
+      (places[index] ?? []).map((place) => ({ part, value: allKnown(getAt(config, place) as Input) })),
+    );
+    if (one && other) return !agree(one, other);
+    return this.#isStated && one !== undefined && (isSelector(one.part) || !this.parts.some(isSelector));
   }
 
   settle(config: InputObject, keep: ConfigPlace[]): InputObject {
@@ -81,7 +88,7 @@ export function agreementsIn(root: SchemaPart, example: InputObject): Agreement[
   const pairs = given.flatMap((one, index) =>
     given
       .slice(index + 1)
-      .filter(({ part, value }) => part !== one.part && agree(one.value, value))
+      .filter((other) => other.part !== one.part && agree(one, other))
       .map(({ part }) => new Agreement([one.part, part])),
   );
   return pairs.slice(0, MAX_PAIRS);

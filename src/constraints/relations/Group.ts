@@ -19,7 +19,7 @@ const WORDINGS: [RegExp, GroupKind][] = [
     "atMostOne",
   ],
   [
-    /at least one|one of .* (must|is required|should|has to|needs to)|(specify|set|provide) (one of|either)|either .* (must|is required|should)|\w or [\w ]+ (is required|must be (set|specified|provided))/i,
+    /at least one|one of .* (must|is required|should|has to|needs to)|(specify|set|provide) (one of|either|\S+ or )|either .* (must|is required|should)|\w or [\w ]+ (is required|must be (set|specified|provided))/i,
     "atLeastOne",
   ],
   [/must be (configured|specified|set) together/i, "together"],
@@ -97,17 +97,19 @@ function statedGroup({ text, named, mentions, subject, isPlaced }: LocatedDiagno
   // SDKv2 starts with the attribute that carries the rule, which need not be in the group. The Framework leaves it out.
   const quoted = [...text.matchAll(/`(.*?)`/g)].flatMap((match) => (match[1] as string).split(/\W+/).map(stem));
   const listed = mentions.filter(({ name }) => quoted.includes(stem(name)));
-  const all = listed.length > 1 && kind !== "needs" ? listed : named;
+  const isChoice = kind === "atLeastOne" || kind === "exactlyOne";
+  const all = listed.length > (isChoice ? 0 : 1) && kind !== "needs" ? listed : named;
   const parts = all.filter((part) => !all.some((other) => other !== part && part.holds(other)));
-  if (parts.length > (kind === "atLeastOne" || kind === "exactlyOne" ? 0 : 1)) return new Group(kind, parts);
+  if (parts.length > (isChoice ? 0 : 1)) return new Group(kind, parts);
   // "More than one type" names no other: the blocks beside it are the other types.
-  const isChoice = subject && isPlaced && isBlock(subject) && /more than (1|one) [a-z ]*(type|source|kind)/.test(text);
-  return isChoice ? new Group("atMostOne", optionalIn(subject.parent as SchemaPart).filter(isBlock)) : undefined;
+  const isOfMany = subject && isPlaced && isBlock(subject) && /more than (1|one) [a-z ]*(type|source|kind)/.test(text);
+  return isOfMany ? new Group("atMostOne", optionalIn(subject.parent as SchemaPart).filter(isBlock)) : undefined;
 }
 
 /** A block that is there and is still called missing or empty needs something in it. */
 function fillingGroup({ text, subject, near, isPlaced }: LocatedDiagnostic, config: InputObject): Group | undefined {
-  if (!subject || !isPlaced || !/^Required value|\bempty\b|must (specify|have|set)/i.test(text)) return undefined;
+  const isWanting = /\bempty\b/i.test(text) || (isPlaced && /^Required value|must (specify|have|set)/i.test(text));
+  if (!subject || !isWanting) return undefined;
   const absent = isSet(config, subject, near) ? optionalIn(subject).filter((one) => !isSet(config, one, near)) : [];
   const nested = absent.filter(({ isLeaf }) => !isLeaf);
   return absent.length > 0 ? new Group("atLeastOne", nested.length > 0 ? nested : absent) : undefined;
