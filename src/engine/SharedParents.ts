@@ -3,8 +3,8 @@ import type { Configuration } from "../config/Configuration.ts";
 import { Stopped } from "../runtime/Limits.ts";
 import type { Walk } from "../terraform/Walk.ts";
 import { keysOf } from "./fingerprints.ts";
-import { Fixture } from "./Fixture.ts";
 import type { RunResult } from "./RunResult.ts";
+import { StandingParents } from "./StandingParents.ts";
 import type { Testbed } from "./Testbed.ts";
 
 /** How many sets of parents may stand unused. */
@@ -16,7 +16,7 @@ const MAX_IDLE = 6;
  */
 export class SharedParents {
   readonly #testbed: Testbed<Walk>;
-  readonly #idle: { configuration: Configuration; parents: Fixture }[] = [];
+  readonly #idle: { configuration: Configuration; parents: StandingParents }[] = [];
   /** Whether the runs of each configuration have left their own parents in good order. */
   readonly #sound = new WeakMap<Configuration, boolean>();
   /** The faults that runs with their own parents have shown. */
@@ -80,12 +80,12 @@ export class SharedParents {
     }
   }
 
-  async #build({ configuration, focus }: Case): Promise<Fixture | undefined> {
+  async #build({ configuration, focus }: Case): Promise<StandingParents | undefined> {
     const nodes = Object.fromEntries(Object.entries(configuration).filter(([address]) => address !== focus));
-    const parents = new Fixture(this.#testbed, { format: 2, configuration: nodes, steps: [{ op: "apply" }] });
+    const parents = new StandingParents(this.#testbed, { format: 2, configuration: nodes, steps: [{ op: "apply" }] });
     let isSound = false;
     try {
-      isSound = await parents.stand();
+      isSound = (await parents.build(false)).length === 0 && !parents.isRefused;
     } catch (error) {
       // The run that follows meets the same limit.
       if (!(error instanceof Stopped)) throw error;

@@ -1,11 +1,12 @@
+import { nounsOf } from "../../constraints/ownership/ownName.ts";
+import { cached } from "../../values/cached.ts";
 import { bareType } from "../../values/Schema.ts";
+
+const words = new Map<string, string[]>();
 
 /** The words of a type's name, less the provider's and a version. */
 export function wordsOf(type: string): string[] {
-  return bareType(type)
-    .replace(/_v\d\w*$/, "")
-    .split("_")
-    .slice(1);
+  return cached(words, type, () => nounsOf(bareType(type))[0]?.split("_") ?? []);
 }
 
 /** How close two types are by their names, from 0 to 1. Providers put the service first, so the first words count most. */

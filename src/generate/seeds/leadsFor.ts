@@ -1,5 +1,5 @@
 import { PLACE } from "../../constraints/ownership/judgeOwnership.ts";
-import { nounsOf, ownName } from "../../constraints/ownership/ownName.ts";
+import { ownName } from "../../constraints/ownership/ownName.ts";
 import { roleOf } from "../../constraints/roleOf.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
 import { cached } from "../../values/cached.ts";
@@ -41,22 +41,28 @@ function handleOf(ground: Ground, type: string, name: string): string | undefine
   return found ?? (own ? formatPath(own) : block.attributes.id && "id");
 }
 
-/** How much speaks for a type by its name alone: that of the attribute, its description, and what an error has called its value. */
-function scoreByWords(part: SchemaPart, type: string, called?: string): number {
-  const owner = part.context.type!;
-  const [name, nouns, near] = [singular(part.snakeName), nounsOf(type), kinship(type, owner)];
-  const [stem, noun = ""] = [name.replace(HANDLE, ""), nouns.at(-1)];
-  const isNamed =
-    !VAGUE.test(name) && nouns.some((one) => `_${stem}`.endsWith(`_${one}`) || (one.includes("_") && name === one));
+/** Gives how much speaks for a type by its name alone: that of the attribute, its description, and what an error has called its value. */
+function scorerByWords(part: SchemaPart, called?: string): (type: string) => number {
+  const [owner, name] = [part.context.type!, singular(part.snakeName)];
+  const stem = VAGUE.test(name) ? [] : name.replace(HANDLE, "").split("_");
   const [opening = ""] = (part.traits.description ?? "").toLowerCase().split(/\.\s/);
-  const isDescribed =
-    opening.split(/\W+/).map(singular).includes(noun) && noun !== wordsOf(owner).at(-1) && !VAGUE.test(noun);
+  const described = new Set(
+    opening
+      .split(/\W+/)
+      .map(singular)
+      .filter((word) => word !== wordsOf(owner).at(-1) && !VAGUE.test(word)),
+  );
   // A data source reads what the resource of its name has made.
-  const isRead = isDataSource(owner) && bareType(owner) === type && (part.path === part.context.name || name === "id");
-  const score = (isNamed ? 2.5 : 0) + (isDescribed ? 1 : 0) + (noun === called ? 3 : 0) + (isRead ? 5 : 0);
-  // What is called after a type is mostly a part of it.
-  const isPart = owner.startsWith(`${type}_`) && HANDLE.test(name);
-  return score && score + (isNamed || noun === called ? 4 : 1.4) * near + (isPart ? 3.5 : 0);
+  const read = isDataSource(owner) && (part.path === part.context.name || name === "id") && bareType(owner);
+  return (type) => {
+    const noun = wordsOf(type).at(-1) ?? "";
+    const isNamed = noun === stem.at(-1) || (name.includes("_") && type.endsWith(`_${name}`));
+    const score =
+      (isNamed ? 2.5 : 0) + (described.has(noun) ? 1 : 0) + (noun === called ? 3 : 0) + (read === type ? 5 : 0);
+    // What is called after a type is mostly a part of it.
+    const isPart = score > 0 && owner.startsWith(`${type}_`) && HANDLE.test(name);
+    return score && score + (isNamed || noun === called ? 4 : 1.4) * kinship(type, owner) + (isPart ? 3.5 : 0);
+  };
 }
 
 /**
@@ -86,8 +92,12 @@ export function leadsFor(ground: Ground, part: SchemaPart, called?: string): Lea
       add(type, attribute, user.type === owner ? 12 : near < 0.3 ? 1 + near : 2.5 + 5 * near, target);
   }
   if (part.kind === "number" && !roleOf(part).naming) return [...leads.values()];
+  const [scoreOf, isPlace] = [
+    scorerByWords(part, called && singular(called)),
+    part.isOutermost && PLACE.test(part.snakeName),
+  ];
   for (const type of ground.types) {
-    const score = scoreByWords(part, type, called && singular(called)) || scoreAsPlace(ground, part, type);
+    const score = scoreOf(type) || (isPlace && holdsKinds(ground, type) ? 2 : 0);
     if (score > 0 && (type !== owner || part.path !== part.context.name))
       add(type, handleOf(ground, type, name), score);
   }
@@ -111,7 +121,6 @@ export function kindAttribute(ground: Ground, type: string): string | undefined 
 }
 
 /** A type whose objects come in kinds may be where the things of one kind live. */
-function scoreAsPlace(ground: Ground, part: SchemaPart, type: string): number {
-  const isPlace = part.isOutermost && PLACE.test(part.snakeName) && PLACE.test(wordsOf(type).join("_"));
-  return isPlace && kindAttribute(ground, type) ? 2 : 0;
+function holdsKinds(ground: Ground, type: string): boolean {
+  return PLACE.test(wordsOf(type).join("_")) && kindAttribute(ground, type) !== undefined;
 }
