@@ -1,12 +1,13 @@
 import type { Case } from "../config/Case.ts";
+import { nameOf } from "../config/NodeName.ts";
 import type { CaseSource } from "../generate/CaseSource.ts";
 import { isCostly } from "../generate/costly.ts";
 import { triggersOf } from "../generate/triggersOf.ts";
 import { RULES } from "../rules/RULES.ts";
 import type { Turn } from "../schedule/Turn.ts";
-import { cached } from "../values/cached.ts";
 import { keysOf } from "./fingerprints.ts";
 import { RESHRINKS, SHRINK, SHRINK_HANG } from "./generation.ts";
+import { Reruns } from "./Reruns.ts";
 import type { Runner } from "./Runner.ts";
 import type { RunMode, RunResult, Sighting } from "./RunResult.ts";
 import { shrink, type ShrinkAttempt } from "./shrink.ts";
@@ -35,8 +36,8 @@ export class Investigator {
   readonly #runner: Runner;
   readonly #turn: Turn;
   readonly #known = new Map<string, Sighting | "reuse">();
-  /** By its number of steps, the first rerun of the case that is being examined, which serves all of its sightings. */
-  readonly #confirmations = new Map<number, Promise<RunResult>>();
+  /** The reruns for the run that is being examined. */
+  #reruns?: Reruns;
   readonly #reshrinks = new Map<Sighting, number>();
 
   constructor(runner: Runner, turn: Turn) {
@@ -50,7 +51,10 @@ export class Investigator {
    */
   async examine(run: RunResult, source: CaseSource, isFinal?: (sighting: Sighting) => boolean): Promise<void> {
     const counted = new Set<Sighting>();
-    this.#confirmations.clear();
+    this.#reruns = new Reruns(this.#runner, run);
+    this.#turn.hasFault = run.sightings.some(
+      (one) => one.severity === "error" && keysOf(one).some((key) => !this.#known.has(key)),
+    );
     for (const sighting of run.sightings) {
       const keys = keysOf(sighting);
       const first = keys.find((one) => this.#isNew(one, run.fresh));
@@ -60,7 +64,12 @@ export class Investigator {
         if (key === first || !this.#known.has(key))
           counted.add(await this.#investigate(run, sighting, key, source, isFinal?.(sighting)));
     }
+    this.#reruns = undefined;
     if (run.slowStep !== undefined) source.avoid?.(upTo(run.sequence, run.slowStep), true);
+    // A parent that cannot be waited for is at fault by itself.
+    const { sequence, slowNode } = run;
+    if (slowNode && sequence.focus && nameOf(slowNode).type !== nameOf(sequence.focus).type)
+      source.avoid?.({ ...sequence, focus: slowNode }, true);
   }
 
   /** Says that the backend is gone, which may be all that is behind a failure that could not be confirmed. */
@@ -132,9 +141,10 @@ export class Investigator {
     let best = { sequence: start, result: sighting };
     let flaky: Sighting["flaky"];
 
-    const confirm = (): Promise<RunResult> =>
-      cached(this.#confirmations, start.steps.length, () => this.#runner.run(start, CONFIRM));
-    const confirmed = isFinal ? sighting : this.#runner.exhausted ? undefined : await shownBy(confirm());
+    const once = (sequence: Case, mode: RunMode): Promise<Sighting | undefined> =>
+      shownBy(this.#reruns!.once(sequence, mode, sighting));
+    const confirmed = isFinal ? sighting : await once(start, CONFIRM);
+    if (sighting.severity === "error") this.#turn.hasFault = false;
     if (confirmed) {
       best.result = confirmed;
       if (source.shrink && !isFinal && !(run.leaked && this.#runner.leaksMatter)) {
@@ -142,11 +152,11 @@ export class Investigator {
           start,
           confirmed,
           key,
-          fresh && (async () => !(await rerun(start, {}))),
+          fresh && (async () => !(await once(start, {}))),
           source,
           seen,
         );
-        const result = this.#runner.exhausted || small === start ? undefined : await rerun(small, CONFIRM);
+        const result = small === start ? undefined : await once(small, CONFIRM);
         if (result) best = { sequence: small, result };
         if (sighting.severity === "error") source.avoid?.(best.sequence);
       }
@@ -235,8 +245,9 @@ export class Investigator {
       if (this.#runner.exhausted || turn.isLate || turn.usedMs > until) return "stop";
       fresh ??= this.needsFresh || (needsFresh && (await needsFresh()));
       const impatient = sighting.slow || isCostly(candidate);
-      const run = await this.#runner.run(candidate, { fresh, impatient, optional: true });
+      const run = await this.#reruns!.once(candidate, { fresh, impatient, optional: true }, sighting);
       seen.push(run);
+      if (run.stopped) return "stop";
       const shows = run.sightings.some((other) => keysOf(other).includes(key));
       return { shows, hung: run.slowStep !== undefined || run.sightings.some(({ slow }) => slow) };
     };

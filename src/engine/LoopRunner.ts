@@ -2,6 +2,7 @@ import type { Case } from "../config/Case.ts";
 import { RULES } from "../rules/RULES.ts";
 import { Pool } from "../runtime/Pool.ts";
 import type { Turn } from "../schedule/Turn.ts";
+import { cutShort } from "./cutShort.ts";
 import { keysOf } from "./fingerprints.ts";
 import type { WatchedTestbed } from "./runCase.ts";
 import { Runner } from "./Runner.ts";
@@ -46,10 +47,10 @@ export class LoopRunner extends Runner {
     for (;;) {
       await this.takeTurn();
       if (this.#turn.isSpent || (mode.optional && this.#turn.isLate)) return ended ?? notRun(sequence);
-      const { result, wasEnded } = await this.#turn.work((overseer) => super.run(sequence, { ...mode, overseer }));
+      const { result, endedAt } = await this.#turn.work((overseer) => super.run(sequence, { ...mode, overseer }));
       if (!result.stopped) return result;
-      if (!ended || result.sightings.length > 0) ended = result;
-      if (!wasEnded || mode.optional) return ended;
+      if (!ended || result.sightings.length > 0) ended = cutShort(result, endedAt);
+      if (!endedAt || mode.optional) return ended;
     }
   }
 

@@ -5,6 +5,15 @@ import type { Turn } from "../schedule/Turn.ts";
 import { obstacleOf } from "./obstacleOf.ts";
 import type { RunResult } from "./RunResult.ts";
 
+function hasError({ sightings }: RunResult): boolean {
+  return sightings.some(({ severity }) => severity === "error");
+}
+
+/** A hang or a leak must not be met again before it can be avoided. */
+function isDear({ leaked, slowStep, slowNode, sightings }: RunResult): boolean {
+  return leaked || (slowStep ?? slowNode) !== undefined || sightings.some(({ slow }) => slow);
+}
+
 /**
  * The tries of a type until its first create. What they show is held back until every type has had its own. Only the
  * results decide when, so the pauses of a rota change nothing that a seed finds.
@@ -13,7 +22,9 @@ export class Opening {
   readonly #turn: Turn;
   readonly #limits: Limits;
   readonly #search?: Search;
-  #held?: RunResult[];
+  #held: RunResult[] = [];
+  /** It has not yet waited for the other types. */
+  #isOpen = true;
   /** How many applies of the limit are kept for other types. */
   #reserve = 0;
 
@@ -21,7 +32,7 @@ export class Opening {
   constructor(turn: Turn, limits: Limits, searches: boolean) {
     this.#turn = turn;
     this.#limits = limits;
-    if (searches) [this.#search, this.#held] = [new Search(), []];
+    if (searches) this.#search = new Search();
     turn.weight = this.#search?.weight ?? 1;
     this.#share();
   }
@@ -52,26 +63,31 @@ export class Opening {
   /** Takes each result in order, and gives those that are to be looked into now. */
   async take(run: RunResult): Promise<RunResult[]> {
     const search = this.#search;
-    if (!search) return [run];
-    if (!search.isOver) search.observe(obstacleOf(run));
-    this.#turn.weight = search.weight;
-    if (!this.#held) return [run];
+    if (!search || search.isOver) return [run];
+    search.observe(obstacleOf(run));
     this.#held.push(run);
-    this.#turn.hasFault ||= run.sightings.some(({ severity }) => severity === "error");
-    // A hang or a leak is too dear to meet again before it can be avoided.
-    const isDear = run.leaked || run.slowStep !== undefined || run.sightings.some(({ slow }) => slow);
-    return search.isOver || search.isStalled || isDear ? this.close() : [];
+    this.#turn.weight = search.weight;
+    this.#turn.hasFault ||= hasError(run);
+    if (search.isOver) return this.close();
+    if (this.#isOpen && !search.isStalled && !isDear(run)) return [];
+    await this.#wait();
+    // A warning steers no try, so it can wait for the search to end.
+    const due = this.#held.filter((one) => hasError(one) || isDear(one));
+    this.#held = this.#held.filter((one) => !due.includes(one));
+    return due;
   }
 
-  /** Waits for the other types' first turns, and gives what has been held back. */
+  /** Gives all that has been held back, once the other types have had their first turns. */
   async close(): Promise<RunResult[]> {
-    const held = this.#held;
-    this.#held = undefined;
-    if (!held?.length) return [];
+    if (this.#held.length > 0) await this.#wait();
+    return this.#held.splice(0);
+  }
+
+  async #wait(): Promise<void> {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
     await this.#turn.endFirst();
-    this.#turn.hasFault = false;
     this.#share();
-    return held;
   }
 
   #share(): void {

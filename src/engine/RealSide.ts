@@ -29,6 +29,8 @@ export class RealSide {
   /** Give up on a call that is far slower than its like. */
   impatient = false;
   overseer?: Overseer;
+  /** Ask no live twin. */
+  untwinned?: boolean;
   readonly #testbed: Testbed;
   readonly #worker: Worker;
   readonly #case?: Case;
@@ -57,7 +59,7 @@ export class RealSide {
     return {
       handler: this.handler(kind, name),
       isolated,
-      twin: twin === "live" ? this.maker(name, "shadow").handler : undefined,
+      twin: twin === "live" && !this.untwinned ? this.maker(name, "shadow").handler : undefined,
     };
   };
 

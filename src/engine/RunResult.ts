@@ -27,6 +27,8 @@ export interface RunMode {
   alone?: boolean;
   /** The check can do without it, so it is not made once time is short, nor again if it is ended for holding up others. */
   optional?: boolean;
+  /** It is made for a fault that no live twin has a part in. */
+  untwinned?: boolean;
   overseer?: Overseer;
 }
 
@@ -48,6 +50,8 @@ export interface RunResult {
   stopped: boolean;
   /** The step that took too long because its config asked for that. */
   slowStep?: number;
+  /** The node whose call was ended for holding up other types. */
+  slowNode?: string;
 }
 
 /** True for an error that counts against what is being checked. */

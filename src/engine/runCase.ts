@@ -28,7 +28,7 @@ export async function runCase(
   const session = new Session(testbed, worker, sequence, { fresh });
   const { real, walker } = session;
   real.impatient = mode.impatient ?? false;
-  real.overseer = mode.overseer;
+  [real.overseer, real.untwinned] = [mode.overseer, mode.untwinned];
   // A provider that never waits for anything would keep signals and timers out.
   if (!mode.shared) await Promise.all([worker.begin(real.secrets), nextTurn()]);
 

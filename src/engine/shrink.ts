@@ -9,6 +9,11 @@ export interface Effort {
 
 export type ShrinkAttempt = { shows: boolean; hung: boolean } | "stop";
 
+/** Tells apart the cases that come of one `start`. */
+export function keyOfCase({ steps, configuration }: Case, start: Case): string {
+  return JSON.stringify([steps, configuration !== start.configuration && configuration]);
+}
+
 /** Greedy descent: moves to the first simpler candidate that still shows the fault, until none does or effort runs out. */
 export async function shrink(
   start: Case,
@@ -17,13 +22,11 @@ export async function shrink(
   { attempts, hangs }: Effort,
 ): Promise<Case> {
   let best = start;
-  const keyOf = ({ steps, configuration }: Case): string =>
-    JSON.stringify([steps, configuration !== start.configuration && configuration]);
-  const tried = new Set([keyOf(start)]);
+  const tried = new Set([keyOfCase(start, start)]);
   for (let improved = true; improved;) {
     improved = false;
     for (const sequence of candidates(best)) {
-      if (tried.size === tried.add(keyOf(sequence)).size) continue;
+      if (tried.size === tried.add(keyOfCase(sequence, start)).size) continue;
       const outcome = attempts-- > 0 && hangs > 0 ? await attempt(sequence) : "stop";
       if (outcome === "stop") return best;
       if (outcome.hung) hangs--;

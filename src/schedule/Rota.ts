@@ -5,11 +5,11 @@ import { Turn } from "./Turn.ts";
 const PASS = 0.5;
 /** No turn is shorter than this part of the budget, divided by the number of types. */
 const SHORTEST = 0.05;
-/** A first lifecycle may hold up the others for this part of the budget, even where its share is less. */
+/** A run may hold up the others for this part of the budget, even where its share is less. */
 const PATIENCE = 0.05;
 const MIN_PATIENCE_MS = 500;
-/** After the first round, a run may hold up the others for this part of the time that is left. */
-const LATER_PATIENCE = 1 / 3;
+/** It may also take this many times as long as the slowest one that got through. */
+const SLACK = 1.5;
 
 export interface RotaOptions {
   budget: Budget;
@@ -30,7 +30,8 @@ export class Rota {
   /** Those that have not ended, in the order of their types. */
   readonly #turns = new Set<Turn>();
   #joined = 0;
-  #cuts = 0;
+  #cutsInRow = 0;
+  #slowest = 0;
 
   constructor(options: RotaOptions) {
     this.options = options;
@@ -80,17 +81,24 @@ export class Rota {
     return this.options.workers.hasRoom && [...this.#turns].some((other) => other !== turn && other.isAsking);
   }
 
-  /** True if a run that has taken `ms` is to be ended, since it keeps other types from their turns. */
-  ends(turn: Turn, ms: number): boolean {
-    const { budget, workers } = this.options;
-    // Where every type is slow, it is better to finish some than to end them all.
-    const least = Math.max(MIN_PATIENCE_MS, PATIENCE * budget.ms) * 2 ** this.#cuts;
-    if (ms < least || (turn.isAside && !workers.isWanted)) return false;
+  /** How long any run that starts now may take. Where every type is slow, it is better to finish some than to end all. */
+  get patience(): number {
+    const least = Math.max(MIN_PATIENCE_MS, PATIENCE * this.options.budget.ms);
+    return Math.max(least * 2 ** this.#cutsInRow, SLACK * this.#slowest);
+  }
+
+  /** Takes the time of each run that is over. */
+  note(ms: number, wasEnded: boolean): void {
+    this.#cutsInRow = wasEnded ? this.#cutsInRow + 1 : 0;
+    if (!wasEnded) this.#slowest = Math.max(this.#slowest, ms);
+  }
+
+  /** True if a run that has taken `ms` has had its type's share, and keeps other types from their turns. */
+  holdsUp(turn: Turn, ms: number): boolean {
+    const { budget, workers, atOnce } = this.options;
     const others = [...this.#turns].filter((other) => other !== turn);
-    const turns = others.some(({ isFirst }) => isFirst) ? Math.max(2, this.turnsLeft(turn)) : 1 / LATER_PATIENCE;
-    if (ms < (budget.left + ms) / turns || !others.some((other) => other.isAsking || workers.isWanted)) return false;
-    this.#cuts++;
-    return true;
+    const isInTheWay = turn.isAside ? workers.isWanted && others.length > 0 : others.some(({ isAsking }) => isAsking);
+    return isInTheWay && ms >= (budget.left + ms) / Math.max(2, Math.ceil(this.#turns.size / atOnce));
   }
 
   #neediest(asking: Turn[]): Turn | undefined {

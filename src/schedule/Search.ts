@@ -3,7 +3,7 @@ const STALLED = 4;
 /** After this many, the type ends. */
 const HOPELESS = 12;
 /** A type's time beside that of one which works, while its search gets somewhere and while it does not. */
-const WEIGHTS = { learning: 4, stalled: 0.5 };
+const WEIGHTS = { learning: 4, stalled: 2 };
 
 /** Follows the tries of a type until its first create, and says whether they still get anywhere. */
 export class Search {

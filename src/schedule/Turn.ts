@@ -24,6 +24,8 @@ export class Turn {
   /** The time that it will have used when its turn is over. */
   #allowed?: number;
   #quickest?: number;
+  /** How many of its runs have been ended. Each doubles the wait for the next. */
+  #cuts = 0;
 
   constructor(rota: Rota) {
     this.#rota = rota;
@@ -79,7 +81,7 @@ export class Turn {
     if (this.#running === 0) await onPause?.();
     await new Promise<void>((resume) => {
       this.#asking.push(resume);
-      this.#set(false);
+      this.#pause();
     });
   }
 
@@ -100,29 +102,35 @@ export class Turn {
   }
 
   /** Makes one run, within a turn that has been taken. With a budget, its overseer ends it if it holds up others. */
-  async work<T>(run: (overseer?: Overseer) => Promise<T>): Promise<{ result: T; wasEnded: boolean }> {
-    let [began, wasEnded]: [number | undefined, boolean] = [undefined, false];
+  async work<T>(run: (overseer?: Overseer) => Promise<T>): Promise<{ result: T; endedAt?: Call }> {
+    const [rota, asked, patience] = [this.#rota, performance.now(), this.#rota.patience * 2 ** this.#cuts];
+    let [began, endedAt]: [number | undefined, Call | undefined] = [undefined, undefined];
     const deleting = new Map<Call, number>();
+    // A delete would have to be waited for anyway.
+    const taken = (): number =>
+      [...deleting.values()].reduce((rest, ms) => rest - ms, performance.now() - (began ?? asked));
     const overseer: Overseer = (call, waitedMs) => {
+      // To wait for another type's worker uses none of its own time.
+      if (began === undefined && this.#running === 1) this.#used -= performance.now() - asked;
       began ??= performance.now();
-      if (waitedMs >= WAITING_MS && !this.isAside && this.#rota.canOverlap(this)) {
+      if (waitedMs >= WAITING_MS && !this.isAside && rota.canOverlap(this)) {
         this.isAside = true;
-        this.#set(false);
+        this.#pause();
       }
-      // A delete would have to be waited for anyway.
       if (call.change === "delete") return (deleting.set(call, waitedMs), false);
-      const ms = [...deleting.values()].reduce((rest, one) => rest - one, performance.now() - began);
-      return (wasEnded ||= this.#rota.ends(this, ms));
+      if (!endedAt && taken() >= patience && rota.holdsUp(this, taken())) endedAt = call;
+      return endedAt !== undefined;
     };
     this.#running++;
     try {
       const result = await run(this.isTimed ? overseer : undefined);
-      if (!wasEnded)
-        this.#quickest = Math.min(this.#quickest ?? Infinity, performance.now() - (began ?? performance.now()));
-      return { result, wasEnded };
+      rota.note(taken(), endedAt !== undefined);
+      if (endedAt) this.#cuts++;
+      else this.#quickest = Math.min(this.#quickest ?? Infinity, performance.now() - (began ?? asked));
+      return { result, endedAt };
     } finally {
       if (--this.#running === 0) this.isAside = false;
-      if (!this.#isGranted) this.#set(false);
+      if (!this.#isGranted) this.#pause();
     }
   }
 
@@ -131,8 +139,8 @@ export class Turn {
     this.#rota.leave(this);
   }
 
-  #set(isGranted: boolean): void {
-    this.#isGranted = isGranted;
+  #pause(): void {
+    this.#isGranted = false;
     if (this.#running === 0) [this.#used, this.#since] = [this.usedMs, undefined];
     this.#rota.dispatch();
   }

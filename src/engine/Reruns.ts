@@ -1,0 +1,26 @@
+import type { Case } from "../config/Case.ts";
+import { cached } from "../values/cached.ts";
+import type { Runner } from "./Runner.ts";
+import { notRun, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
+import { keyOfCase } from "./shrink.ts";
+
+/** The runs that confirm and shrink what one run has shown. Its sightings mostly need the same ones, and share them. */
+export class Reruns {
+  readonly #runner: Runner;
+  readonly #start: Case;
+  readonly #made = new Map<string, Promise<RunResult>>();
+
+  constructor(runner: Runner, { sequence }: RunResult) {
+    this.#runner = runner;
+    this.#start = sequence;
+  }
+
+  /** The result of a case, which is run unless it has been already, or nothing more may be. */
+  async once(sequence: Case, mode: RunMode, { excused = false }: Sighting): Promise<RunResult> {
+    const { fresh = false, alone = false, impatient = false } = mode;
+    // What core excuses is in one reply of the real side.
+    const key = [fresh, alone, impatient, excused, keyOfCase(sequence, this.#start)].join();
+    if (this.#runner.exhausted) return this.#made.get(key) ?? notRun(sequence);
+    return cached(this.#made, key, () => this.#runner.run(sequence, { ...mode, untwinned: excused }));
+  }
+}
