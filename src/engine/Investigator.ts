@@ -78,10 +78,12 @@ export class Investigator {
       if (finding.unconfirmed && RULES[finding.rule].mayBeOutage) finding.severity = "warning";
   }
 
-  /** What only looked flaky gets a few more chances, since another sequence may show it for certain. */
+  /** What only looked flaky, or was not confirmed, gets a few more chances, since another sequence may show it for certain. */
   #isNew(key: string, fresh: boolean): boolean {
     const known = this.#known.get(key);
-    return known === "reuse" ? fresh : !known || (known.flaky !== undefined && known.occurrences <= RESHRINKS);
+    if (known === "reuse") return fresh;
+    const isOpen = known?.flaky !== undefined || (known?.unconfirmed === true && !this.#runner.exhausted);
+    return !known || (isOpen && known.occurrences <= RESHRINKS);
   }
 
   async #seenAgain(run: RunResult, sighting: Sighting, counted: Set<Sighting>, source: CaseSource): Promise<void> {
@@ -160,7 +162,7 @@ export class Investigator {
         if (result) best = { sequence: small, result };
         if (sighting.severity === "error") source.avoid?.(best.sequence);
       }
-    } else if (this.#runner.exhausted) {
+    } else if (this.#runner.exhausted || seen.at(-1)!.stopped) {
       const message = `${sighting.message} (a limit or a leak left no room to confirm this)`;
       best.result = { ...sighting, message, unconfirmed: true };
     } else {
@@ -197,7 +199,7 @@ export class Investigator {
       return Object.assign(
         earlier,
         finding,
-        { occurrences: earlier.occurrences + 1 },
+        { occurrences: earlier.occurrences + 1, unconfirmed: result.unconfirmed },
         unknownCreates.length > 0 && { unknownCreates },
       );
     }

@@ -11,6 +11,7 @@ import type { Testbed } from "./Testbed.ts";
 
 /** Makes every run of one loop, each in its turn, and loses no crash: many runs are made for one purpose, and then thrown away. */
 export class LoopRunner extends Runner {
+  readonly #testbed: Testbed;
   readonly #turn: Turn;
   /** Under a budget no run waits for a worker within a turn, or it would go on long after that. */
   readonly #places?: Pool<{ close(): Promise<void> }>;
@@ -19,6 +20,8 @@ export class LoopRunner extends Runner {
   readonly #conclusive = new Map<string, { run: RunResult; shared: boolean }>();
   /** A shared process has ended for a reason that may be no fault, and has taken other sequences with it. */
   #sharingMisled = false;
+  /** It has made a run since it was last closed. */
+  #hasRun = false;
 
   /** @param onError Takes what a run throws. Unless it throws too, the case counts as not run. */
   constructor(testbed: Testbed, turn: Turn, onError: (error: unknown) => void) {
@@ -26,6 +29,7 @@ export class LoopRunner extends Runner {
     super(watched);
     watched.onRun = (run, shared) => this.#watch(run, shared);
     this.#onError = onError;
+    this.#testbed = testbed;
     this.#turn = turn;
     if (turn.isTimed && !testbed.shares)
       this.#places = new Pool(testbed.workers.size, () => ({ close: async () => {} }));
@@ -34,6 +38,14 @@ export class LoopRunner extends Runner {
   override run(sequence: Case, mode: RunMode): Promise<RunResult> {
     const job = (): Promise<RunResult> => this.#inTurn(sequence, mode);
     return (this.#places?.use(job) ?? job()).catch((error: unknown) => (this.#onError(error), notRun(sequence)));
+  }
+
+  /** To destroy the parents that it has kept may take long, and other types need not wait for that. */
+  override close(): Promise<void> {
+    const { backend, workers } = this.#testbed;
+    if (!backend || !this.#turn.isTimed || !this.#hasRun) return super.close();
+    this.#hasRun = false;
+    return this.#turn.waitFor(workers.use(() => super.close()));
   }
 
   /** Settles once it is the loop's turn. No process is kept for it meanwhile. */
@@ -47,6 +59,7 @@ export class LoopRunner extends Runner {
     for (;;) {
       await this.takeTurn();
       if (this.#turn.isSpent || (mode.optional && this.#turn.isLate)) return ended ?? notRun(sequence);
+      this.#hasRun = true;
       const { result, endedAt } = await this.#turn.work((overseer) => super.run(sequence, { ...mode, overseer }));
       if (!result.stopped) return result;
       if (!ended || result.sightings.length > 0) ended = cutShort(result, endedAt);

@@ -113,21 +113,36 @@ export class Turn {
       // To wait for another type's worker uses none of its own time.
       if (began === undefined && this.#running === 1) this.#used -= performance.now() - asked;
       began ??= performance.now();
-      if (waitedMs >= WAITING_MS && !this.isAside && rota.canOverlap(this)) {
-        this.isAside = true;
-        this.#pause();
-      }
+      if (waitedMs >= WAITING_MS) this.#stepAside();
       if (call.change === "delete") return (deleting.set(call, waitedMs), false);
       if (!endedAt && taken() >= patience && rota.holdsUp(this, taken())) endedAt = call;
       return endedAt !== undefined;
     };
+    const result = await this.#during(() => run(this.isTimed ? overseer : undefined));
+    const ms = performance.now() - (began ?? asked);
+    rota.note(taken(), endedAt !== undefined);
+    if (!endedAt) this.#quickest = Math.min(this.#quickest ?? Infinity, ms);
+    // One slow config must not cost a type its chance of another.
+    else if (this.#cuts++ === 0) this.#used -= ms;
+    return { result, endedAt };
+  }
+
+  /** Waits for something that cannot be ended. */
+  async waitFor(done: Promise<void>): Promise<void> {
+    const timer = setInterval(() => this.#stepAside(), WAITING_MS);
+    await this.#during(() => done).finally(() => clearInterval(timer));
+  }
+
+  #stepAside(): void {
+    if (this.isAside || !this.#rota.canOverlap(this)) return;
+    this.isAside = true;
+    this.#pause();
+  }
+
+  async #during<T>(job: () => Promise<T>): Promise<T> {
     this.#running++;
     try {
-      const result = await run(this.isTimed ? overseer : undefined);
-      rota.note(taken(), endedAt !== undefined);
-      if (endedAt) this.#cuts++;
-      else this.#quickest = Math.min(this.#quickest ?? Infinity, performance.now() - (began ?? asked));
-      return { result, endedAt };
+      return await job();
     } finally {
       if (--this.#running === 0) this.isAside = false;
       if (!this.#isGranted) this.#pause();
