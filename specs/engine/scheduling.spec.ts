@@ -92,7 +92,7 @@ describe("a type that is never created", () => {
     const create = ({ planned }) =>
       refuse(`PUT /v1/${planned.name}: 404, request ${requests++}: no route for "${planned.a ?? ""}"`);
     const report = await checked({ provider: build({ a: thing({ create }) }), runs: 100 });
-    expect(requests).toBeLessThan(20);
+    expect(report.resources[0].sequences).toBe(13);
     expect(rulesOf(report)).toEqual(["never-created a"]);
     expect(formatReport(report)).toContain("Ended early: 12 tries in a row got no answer that an earlier one had not");
   });

@@ -21,11 +21,11 @@ function hasMade({ sequence, results, counts }: RunResult): boolean {
 export function obstacleOf(run: RunResult): string | undefined {
   if (hasMade(run)) return undefined;
   const { sequence, results, sightings } = run;
-  const { node, stage, errors } = results.find((one) => one.stage) ?? {};
+  const { node = "", stage, errors } = results.find((one) => one.stage) ?? {};
   const sent = [
     ...nodesOf(sequence).map(([, { config }]) => config),
     ...stepInputs(sequence).map(([, input]) => input),
   ];
-  if (errors) return `${node} ${stage} ${answerOf(formatDiagnostics(errors), sent)}`;
+  if (errors) return `${nameOf(node).type} ${stage} ${answerOf(formatDiagnostics(errors), sent)}`;
   return sightings.flatMap((one) => (one.halts ? keysOf(one) : [])).join();
 }
