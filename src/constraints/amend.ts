@@ -5,7 +5,7 @@ import { isNumber } from "../values/Value.ts";
 import { amendCollection } from "./amendCollection.ts";
 import { amendInside } from "./amendInside.ts";
 import { amendPresence, CONDITIONAL } from "./amendPresence.ts";
-import { culpritsOf, NOT_FOUND } from "./culpritsOf.ts";
+import { culpritsOf, isNotFound } from "./culpritsOf.ts";
 import { isLoopback } from "./formats.ts";
 import { isDialled, isViable } from "./leafValues.ts";
 import { learnValue } from "./learnValue.ts";
@@ -58,7 +58,7 @@ function giveWay(config: InputObject, { part, place }: Filled, isUnreached: bool
 
 /** Where a refusal blames nothing, one value that is only from the docs moves on to the next that they list. */
 function nextListed(config: InputObject, { text, suspects }: LocatedDiagnostic): InputObject {
-  const moves = (NOT_FOUND.test(text) ? [] : suspects).flatMap(({ part, place, value }) => {
+  const moves = (isNotFound(text) ? [] : suspects).flatMap(({ part, place, value }) => {
     if (part.facts.applied.has(value) || part.facts.examples.includes(value) || part.kind !== "string") return [];
     const listed = documented(part).filter((one) => isViable(part, one));
     const index = listed.indexOf(value);
@@ -90,7 +90,7 @@ function blame({ part, value }: Filled, diagnostic: LocatedDiagnostic, all: Fill
   if (isCertain) (validator ? facts.refused : facts.failed).add(value);
   facts.derived = {};
   if (LOOPBACK.test(text) && isLoopback(value)) return (facts.remote = true);
-  if (validator || !NOT_FOUND.test(text)) return learnValue(part, text, value, validator && subject !== undefined);
+  if (validator || !isNotFound(text)) return learnValue(part, text, value, validator && subject !== undefined);
   // The words of "no such URL" say nothing of a format.
   facts.refers ||= isCertain && facts.applied.values.every((one) => facts.examples.some((given) => equal(given, one)));
   return readDiagnostic(text).options !== undefined && learnValue(part, text, value, false);

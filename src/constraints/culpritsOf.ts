@@ -1,11 +1,14 @@
+import { saysAbsent } from "../driver/errorWords.ts";
 import { CLOSED, formatsIn } from "./formats.ts";
 import { narrow, quotes, type LocatedDiagnostic } from "./locateDiagnostic.ts";
 import type { Filled } from "./places.ts";
 import { stem } from "./reading/followField.ts";
 import { formatsOf } from "./roleOf.ts";
 
-export const NOT_FOUND =
-  /not found|(does not|doesn't|do not) exist|no such|(cannot|could not|unable to|failed to) find|no (handler|matching)|not available/i;
+/** True if a fault is that some other object is not there. */
+export function isNotFound(text: string): boolean {
+  return saysAbsent(text) || /(cannot|could not|unable to|failed to) find|no (handler|matching)/i.test(text);
+}
 
 /** The values that a fault is about, if they can be told from the rest. */
 export function culpritsOf({ text, subject, suspects }: LocatedDiagnostic): Filled[] {
@@ -13,7 +16,7 @@ export function culpritsOf({ text, subject, suspects }: LocatedDiagnostic): Fill
   if (subject && isOnePart(suspects) && suspects[0]?.part.field === subject) return suspects;
   const all = suspects.filter(({ part, value }) => !part.facts.applied.has(value));
   // An object that is being made is not what is missing.
-  const untried = NOT_FOUND.test(text) ? narrow(all, ({ part }) => part.path !== part.context.name) : all;
+  const untried = isNotFound(text) ? narrow(all, ({ part }) => part.path !== part.context.name) : all;
   const [formats, words] = [formatsIn(text), new Set(text.split(/\W+/).map(stem))];
   const quoted = untried.filter(({ value }) => quotes(text, value));
   const isNamed = ({ part }: Filled): boolean => part.snakeName.split("_").some((word) => words.has(stem(word)));

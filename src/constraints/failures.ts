@@ -1,5 +1,6 @@
 import type { Input } from "../values/Input.ts";
 import { ordinaryLeaves } from "./leafValues.ts";
+import { documented } from "./literals.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
 // Validation takes much that a plan or apply then refuses. These keep the budget from going there.
@@ -9,10 +10,19 @@ export function alwaysFails(part: SchemaPart): boolean {
   if (part.isCollection) return alwaysFails(part.element);
   const { strikes, applied, failed } = part.facts;
   if (strikes === 0 || part.isPinned) return false;
-  if (part.isLeaf && applied.size === 0 && ordinaryLeaves(part).every((one) => failed.has(one))) return true;
-  if (strikes < 2) return false;
+  if (part.kind === "object" && applied.size === 0 && part.members.some((one) => one.required && alwaysFails(one)))
+    return true;
+  if (part.isLeaf && applied.size === 0 && isExhausted(part)) return true;
   const best = part.isLeaf ? (ordinaryLeaves(part)[0] ?? null) : null;
-  return !applied.has(best) && (strikes >= 6 || failed.has(best));
+  return strikes >= 2 && !applied.has(best) && (strikes >= 6 || failed.has(best));
+}
+
+/** True if every ordinary value has failed or, with a backend, if two have and the rest are merely made up. */
+function isExhausted(part: SchemaPart): boolean {
+  const { failed, examples, options = [], suggested, offered } = part.facts;
+  const left = ordinaryLeaves(part).filter((one) => !failed.has(one));
+  const told = [...examples, ...options, ...suggested, ...offered, ...documented(part)];
+  return left.length === 0 || (part.context.backend && failed.size >= 2 && !left.some((one) => told.includes(one)));
 }
 
 /** True if most values of the part have failed, as where only the backend knows the valid ones. */

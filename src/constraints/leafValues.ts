@@ -65,10 +65,11 @@ function formatValues(part: SchemaPart, format: Format): string[] {
   return [...hours, ...values, ...((validateOnly && format.unapplied) || [])];
 }
 
-/** A little more than an example's number or amount, which is likelier to be valid than any other. */
+/** The neighbours of an example's number or amount, which are likelier to be valid than any other. */
 function nextAmounts({ facts }: SchemaPart): Input[] {
   return facts.examples.slice(0, 1).flatMap((example): Input[] => {
-    if (typeof example === "number") return [example + 1];
+    const isPower = typeof example === "number" && example >= 64 && Number.isInteger(Math.log2(example));
+    if (typeof example === "number") return isPower ? [example / 2, example * 2] : [example + 1];
     return isAmountText(example) ? [example.replace(/^\d+/, (count) => String(Number(count) + 1))] : [];
   });
 }

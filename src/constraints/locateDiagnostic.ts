@@ -36,7 +36,8 @@ export function quotes(text: string, value: Input): boolean {
   if (typeof shown !== "string") return false;
   if (shown.length >= 6) return text.includes(shown) || text.includes(JSON.stringify(shown));
   const marks = [`"${shown}"`, `'${shown}'`, `(${shown})`, `got ${shown} `, `: ${shown} `, `: ${shown}: `];
-  return marks.some((mark) => `${text} `.includes(mark)) || text.startsWith(`${shown} is `);
+  const isAtEdge = text.startsWith(`${shown} is `) || (shown.length > 2 && text.endsWith(` ${shown}`));
+  return isAtEdge || marks.some((mark) => `${text} `.includes(mark));
 }
 
 /** Those that pass the test, or all if none does. */
@@ -78,7 +79,7 @@ function locate(
   const { part: at, near, rest } = to;
   const inside = new Set([at, ...filled.map(({ part }) => part).filter((part) => at.holds(part))]);
   const around = [...inside, ...at.chain.reverse()].filter(({ kind }) => kind === "object");
-  const { plain, marked } = mentionsIn(root, text.replace(/\[Value\(.*?\)\]/g, ""), around);
+  const { plain, marked, spelled } = mentionsIn(root, text.replace(/\[Value\(.*?\)\]/g, ""), around);
   // A path stops at a set, and then the text has the rest of it.
   const inSet = at.kind === "set" || at.parent?.kind === "set";
   const deeper = [...marked, ...(at.parent ? [] : plain)].find((part) => at.holds(part) && part !== at.field);
@@ -90,7 +91,8 @@ function locate(
   const suspects = narrow(nearby, ({ value }) => quotes(text, value));
   // A backend's fault in a block names what is in that block in plain words.
   const within = plain.filter((part) => field !== undefined && part.parent?.field === at.field);
-  const mentions = marked.length > 0 ? marked : at.parent ? within : plain;
+  const mentions =
+    marked.length > 0 ? [...new Set([...marked, ...(at.parent ? [] : spelled)])] : at.parent ? within : plain;
   const named = [...new Set([...(subject ? [subject] : []), ...mentions])];
   const inner = at.isLeaf && rest.length > 0 ? rest : undefined;
   return { text, subject, near, isPlaced: at !== root, inner, mentions, named, suspects };

@@ -1,4 +1,4 @@
-import { culpritsOf, NOT_FOUND } from "../constraints/culpritsOf.ts";
+import { culpritsOf, isNotFound } from "../constraints/culpritsOf.ts";
 import { mayRefer } from "../constraints/literals.ts";
 import type { LocatedDiagnostic } from "../constraints/locateDiagnostic.ts";
 import { roleOf } from "../constraints/roleOf.ts";
@@ -54,7 +54,7 @@ export class Rejections {
     const { text, whole, subject, isPlaced } = diagnostic;
     const culprit = culpritsOf(diagnostic)[0]?.part.field;
     let blamed = isPlaced ? subject : (culprit ?? subject);
-    if (!isPlaced && NOT_FOUND.test(text) && (!blamed || blamed.path === this.#root.context.name)) {
+    if (!isPlaced && isNotFound(text) && (!blamed || blamed.path === this.#root.context.name)) {
       // What is missing is where the object would live, even if that is a default which the config does not set.
       const words = whole.toLowerCase().split(/\W+/);
       const homes = this.#root.members.filter((one) => one.isLeaf && !roleOf(one).naming && mayRefer(one));

@@ -1,8 +1,9 @@
+import { UNIQUE } from "../config/unique.ts";
 import { amend } from "../constraints/amend.ts";
 import { culpritsOf } from "../constraints/culpritsOf.ts";
 import { noteFailed } from "../constraints/learnFromRun.ts";
 import { locateDiagnostic } from "../constraints/locateDiagnostic.ts";
-import type { ConfigPlace } from "../constraints/places.ts";
+import { filledIn, type ConfigPlace } from "../constraints/places.ts";
 import { Relations } from "../constraints/Relations.ts";
 import type { Sampler } from "../constraints/sampler.ts";
 import type { SchemaPart } from "../constraints/SchemaPart.ts";
@@ -28,6 +29,7 @@ export class Repairer {
   readonly #root: SchemaPart;
   readonly #options: GeneratorOptions;
   readonly #sample: Sampler;
+  #latest = "";
   readonly #accepted = new Set<string>();
   readonly #rejections: Rejections;
 
@@ -84,6 +86,8 @@ export class Repairer {
       this.#rejections.add(diagnostic, validator);
       // Null elements are refused by the SDK, and so in every attribute.
       if (NO_NULLS.test(text)) this.#root.facts.refused.add(null);
+      // What a failed create has left under our own name says nothing of the next config.
+      if (!diagnostic.isPlaced && text.includes(UNIQUE) && /already (exists|in use)/i.test(text)) return result;
       if (subject && !validator && IMMUTABLE.test(text)) {
         subject.facts.immutable = true;
         return result;
@@ -94,7 +98,10 @@ export class Repairer {
       return amend(result, diagnostic, validator);
     }, config);
     if (validator) return amended;
-    noteFailed(this.#root, config, blamed);
+    // A sequence goes on after a refusal, and its next config is often refused for the same reason.
+    const refusal = JSON.stringify([errors.length, filledIn(this.#root, config).map(({ part }) => part.path)]);
+    noteFailed(this.#root, config, refusal === this.#latest ? [] : blamed);
+    this.#latest = refusal;
     return this.relations.settle(amended);
   }
 

@@ -27,6 +27,17 @@ function first(part: SchemaPart): ConfigEdit {
   return { part, to: (current) => current ?? ordinaryCollection(part, Math.max(2, sizeRange(part)[0])) };
 }
 
+/** Small single blocks side by side, deep in a schema, are usually alternatives. */
+function likelyRivals(part: SchemaPart): SchemaPart[] {
+  const depthOf = (one: SchemaPart, left = 3): number =>
+    left === 0 ? 0 : Math.max(0, ...fieldsOf(one).map((field) => 1 + depthOf(field, left - 1)));
+  const isChoice = (one: SchemaPart): boolean =>
+    one.traits.maxItems === 1 && !one.required && one.path.split(".").length > 2 && depthOf(one) < 3;
+  return part.chain
+    .filter(isChoice)
+    .flatMap((block) => fieldsOf(block.parent as SchemaPart).filter((one) => one !== block && isChoice(one)));
+}
+
 function scriptFor(batch: SchemaPart[]): EditScript {
   const changing = batch.filter((part) => batch.length === 1 || !part.chain.some(({ facts }) => facts.immutable));
   return [batch.map(first), changing.map(change), batch.filter((part) => !isRequired(part)).map(unset)];
@@ -76,7 +87,7 @@ export function* reachPass(
       if (batch.length >= size || level(part) > lowest) break;
       if (barred.some((rival) => rival.holds(part))) continue;
       batch.push(part);
-      barred.push(...relations.rivals(part));
+      barred.push(...relations.rivals(part), ...likelyRivals(part));
       tries.set(part, (tries.get(part) as number) + (size === 1 ? 2 : 1));
       underWay.set(part, { made, sent: part.facts.sent });
     }

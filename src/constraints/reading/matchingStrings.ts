@@ -18,6 +18,7 @@ const CLASSES: Record<string, string> = {
 function translate(pattern: string): string {
   return pattern
     .replace(/\(\?[ims]+\)/g, "")
+    .replace(/(?<=[a-z]{2})\.(?=[A-Za-z]{2})/g, "\\.")
     .replace(/\(\?(P<\w+>|[ims]+:)/g, "(?:")
     .replace(/\[:(\w+):\]/g, (_, name: string) => CLASSES[name] ?? "a")
     .replace(/\\[pP](\{\w+\}|\w)/g, (name) => (name.includes("N") ? "\\d" : "\\w"))

@@ -37,16 +37,19 @@ function spelledOut(text: string, around: SchemaPart[]): SchemaPart[] {
   return found.filter((one) => !found.some(({ name }) => name !== one.name && name.includes(one.name)));
 }
 
-/** The fields that a text names: `marked` as names, or by `plain` words that are as likely to be English. */
+/** The fields that a text names: `marked` as names, or by `plain` words that are as likely to be English. Those `spelled` in several words are less so. */
 export function mentionsIn(
   root: SchemaPart,
   text: string,
   around: SchemaPart[],
-): { plain: SchemaPart[]; marked: SchemaPart[] } {
-  const [plain, marked] = [new Set(spelledOut(text, around)), new Set<SchemaPart>()];
+): Record<"plain" | "marked" | "spelled", SchemaPart[]> {
+  const spelled = spelledOut(text, around);
+  const [plain, marked] = [new Set(spelled), new Set<SchemaPart>()];
   for (const { 0: token, index } of text.matchAll(NAME)) {
     const before = text.slice(Math.max(0, index - 10), index);
-    const part = resolveName(root, token, around, CAMEL.test(token) || before.endsWith("`"));
+    // A word in a path or a URL is spelt as the API likes, and means no attribute.
+    const isLoose = (CAMEL.test(token) || before.endsWith("`")) && !/[/{]$/.test(before);
+    const part = resolveName(root, token, around, isLoose && text[index + token.length] !== "/");
     if (!part) continue;
     const isMarked =
       /[_.[]/.test(token) ||
@@ -54,5 +57,5 @@ export function mentionsIn(
       (BEFORE_NAME.test(before) && !text.startsWith(" of ", index + token.length));
     (isMarked ? marked : plain).add(part);
   }
-  return { plain: [...plain], marked: [...marked] };
+  return { plain: [...plain], marked: [...marked], spelled };
 }

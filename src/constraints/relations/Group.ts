@@ -15,14 +15,14 @@ const WORDINGS: [RegExp, GroupKind][] = [
   [/one \(and only one\)|exactly one|only one of `[^`]*` can be specified/i, "exactlyOne"],
   [/not be (specified|set|used) ((when|if) \S+ is (not |un)(specified|set)|without)|requires \S+ to be set/i, "needs"],
   [
-    /conflicts? with|(can|may |must )not be (specified|set|configured|used) (when .* is (specified|set)|together|with)|mutually exclusive|only one of|at most one|more than (1|one)\b|(not|n't) (\w+ ){0,2}both/i,
+    /conflicts? with|(can|may|must) ?not be (specified|set|configured|used) (when .* is (specified|set|not empty)|together|with|simultaneously)|mutually exclusive|not (supported|allowed|compatible) (for use )?with|only one of|at most one|more than (1|one)\b|(not|n't) (\w+ ){0,2}both/i,
     "atMostOne",
   ],
   [
     /at least one|one of .* (must|is required|should|has to|needs to)|(specify|set|provide) (one of|either|\S+ or )|either .* (must|is required|should)|\w or [\w ]+ (is required|must be (set|specified|provided))/i,
     "atLeastOne",
   ],
-  [/must be (configured|specified|set) together/i, "together"],
+  [/must be (configured|specified|set) together|both \S+ and \S+ (must be|are required)/i, "together"],
   [/all of `.*` must be specified|must be (specified|set|configured) when .* is (specified|set|configured)/i, "needs"],
 ];
 
@@ -101,9 +101,11 @@ function statedGroup({ text, named, mentions, subject, isPlaced }: LocatedDiagno
   const all = listed.length > (isChoice ? 0 : 1) && kind !== "needs" ? listed : named;
   const parts = all.filter((part) => !all.some((other) => other !== part && part.holds(other)));
   if (parts.length > (isChoice ? 0 : 1)) return new Group(kind, parts);
-  // "More than one type" names no other: the blocks beside it are the other types.
-  const isOfMany = subject && isPlaced && isBlock(subject) && /more than (1|one) [a-z ]*(type|source|kind)/.test(text);
-  return isOfMany ? new Group("atMostOne", optionalIn(subject.parent as SchemaPart).filter(isBlock)) : undefined;
+  // "More than one type" names no other: it means the blocks beside the subject, and "one field" those in it.
+  const what = /more than (?:1|one) [a-z ]*?(type|source|kind|field)/.exec(text)?.[1];
+  if (!what || !subject || !isPlaced || !isBlock(subject)) return undefined;
+  const blocks = optionalIn(what === "field" ? subject : (subject.parent as SchemaPart)).filter(isBlock);
+  return blocks.length > 1 ? new Group("atMostOne", blocks) : undefined;
 }
 
 /** A block that is there and is still called missing or empty needs something in it. */
