@@ -154,7 +154,7 @@ test("a released provider that asks for a key and its algorithm gets them", asyn
   expect(report.resources[0].creates).toBeGreaterThan(0);
 });
 
-const BODY = { kind: "Map", metadata: { name: `${UNIQUE}a` }, spec: { size: 3, colour: "red" } };
+const BODY = { kind: "Map", metadata: { name: `${UNIQUE}a` }, spec: { size: 3, colour: "red", port: 1 } };
 
 test.for([
   ["a dynamic value", "dynamic", BODY, (body) => body],
@@ -169,7 +169,7 @@ test.for([
   const offered = [];
   shrink(cases.at(-1), () => true, offered);
   const bodies = configsIn([...cases, ...offered]).map((config) => read(config.body));
-  for (const each of bodies) expect(each).toMatchObject({ kind: "Map", metadata: BODY.metadata });
+  for (const each of bodies) expect(each).toMatchObject({ kind: "Map", metadata: BODY.metadata, spec: { port: 1 } });
   expect(bodies[1].spec.mode).toBe("Fast");
   expect(times("spec.mode")).toBeLessThan(3);
   const changed = (key) =>

@@ -5,6 +5,7 @@ import { isInputObject, type Input } from "../values/Input.ts";
 import { isNumber } from "../values/Value.ts";
 import { isNamingKey, parseDocument, printDocument } from "./documents.ts";
 import { entriesOf, getAt, setAt, type ConfigPlace, type Filled } from "./places.ts";
+import { isPortName } from "./roleOf.ts";
 import { SchemaPart } from "./SchemaPart.ts";
 
 // Values with a structure that the schema does not give: JSON documents and dynamic values. Each primitive in one gets
@@ -43,10 +44,10 @@ export function innerLeaves(outer: SchemaPart, value: Input): Filled[] {
   return structure === undefined ? [] : walk(structure, []);
 }
 
-/** True for what says which object a document is or refers to. */
+/** True for what says which object a document is, or which object or port it refers to. */
 export function identifies({ part, value }: Filled): boolean {
   const isReference = typeof value === "object" && value !== null && !isNumber(value);
-  return isReference || isNamingKey(part.name) || SORTING_KEY.test(part.name);
+  return isReference || isNamingKey(part.name) || SORTING_KEY.test(part.name) || isPortName(part.snakeName);
 }
 
 /** The value with something else at a place inside it, or with nothing. The same key follows wherever it is equal. */

@@ -65,11 +65,11 @@ export class Agreement implements Rule {
     const [leader, follower] = this.parts.toSorted((a, b) => rank(b) - rank(a)) as [SchemaPart, SchemaPart];
     const place = placesOf(config, leader)[0] ?? [];
     const value = rank(leader) > 0 ? getAt(config, place) : ordinaryValue(leader);
-    if (value === undefined) return config;
     // What is safe for one of them need not be for the other.
-    const leaf = isMap(follower) ? follower.element : follower;
-    const isShared = leavesOf(value).every((one) => isViable(leaf, one));
-    const shared = isShared ? value : getAt(config, placesOf(config, follower)[0] ?? ["", ""]);
+    const suits = (one: Input | undefined): boolean =>
+      one !== undefined &&
+      this.parts.every((part) => leavesOf(one).every((leaf) => isViable(isMap(part) ? part.element : part, leaf)));
+    const shared = [value, ...placesOf(config, follower).map((at) => getAt(config, at))].find(suits);
     if (shared === undefined) return config;
     return this.parts.reduce(
       (result, part) => put(result, part, placesOf(result, part)[0] ?? place, allKnown(shared)),
