@@ -5,10 +5,11 @@ import { UNIQUE } from "../../config/unique.ts";
 import { defuse } from "../../constraints/examples/defuse.ts";
 import { fit } from "../../constraints/examples/fit.ts";
 import { withOwnName } from "../../constraints/examples/withOwnName.ts";
-import { getAt, type ConfigPlace } from "../../constraints/places.ts";
+import { PLACE } from "../../constraints/ownership/judgeOwnership.ts";
+import { holdsReference } from "../../constraints/places.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
 import type { Input, InputObject } from "../../values/Input.ts";
-import { attributePath, formatPath, stepKey, type Path } from "../../values/Path.ts";
+import { formatPath, type Path } from "../../values/Path.ts";
 import { typeAt } from "../../values/typeAt.ts";
 import { standInFor } from "../dictionary/standInFor.ts";
 import type { Sample } from "./Catalogue.ts";
@@ -17,6 +18,7 @@ import type { Parent } from "./Family.ts";
 import type { Ground, Nursery, Seed } from "./Ground.ts";
 import { kinship, wordsOf } from "./kinship.ts";
 import { allowedLeads, kindAttribute, leadsFor, STRONG, type Lead } from "./leadsFor.ts";
+import { plainValueOf } from "./plainValueOf.ts";
 import { withSpelledParents } from "./withSpelledParents.ts";
 
 /** How long a line of parents may be, and how many one seed may bring. */
@@ -68,7 +70,7 @@ export class Adoption {
     }
     // Looking for parents takes long in a large provider, and none is made for a config that is only validated.
     const written = (root.context.validateOnly ? [] : root.members).reduce(
-      (result, part) => this.#withRequiredParent(part, result),
+      (result, part) => this.#withRequiredParent(part, isBorrowed ? this.#inSamePlace(part, result) : result),
       config,
     );
     this.#open.pop();
@@ -79,6 +81,14 @@ export class Adoption {
   parentFor({ type }: Pick<Lead, "type">, child: string, donor: Sample | undefined, role: string): Parent | undefined {
     const kind = !donor && kindAttribute(this.#ground, type);
     return this.#raise(type, donor, role, { isBorrowed: true, given: kind ? { [kind]: wordsOf(child)[0]! } : {} });
+  }
+
+  /** A borrowed sample goes where the rest of the config is. */
+  #inSamePlace(part: SchemaPart, config: InputObject): InputObject {
+    if (!PLACE.test(part.snakeName) || part.kind !== "string" || holdsReference(config[part.key])) return config;
+    const lead = leadsFor(this.#ground, part).find(({ type, score }) => score >= STRONG && this.#present.has(type));
+    if (!lead || lead.type === part.context.type) return config;
+    return { ...config, [part.key]: { $ref: `${this.#present.get(lead.type)!.address}.${lead.attribute}` } };
   }
 
   /** An attribute that must be set, and that plainly names another object, gets one of ours. */
@@ -98,25 +108,14 @@ export class Adoption {
 
   #follow(sample: Sample, reference: string, isBorrowed: boolean): Input | undefined {
     const { target, path } = parseLink(reference);
+    const { catalogue, standIns } = this.#ground;
+    const declared = catalogue.declared(sample, target);
+    if (standIns) return standInFor(standIns, (declared ?? sample).example.configuration, reference);
+    const plain = declared && plainValueOf(this.#ground, declared, path);
+    if (plain?.isLabel) return plain.value;
     const parent = this.#parentAt(sample, target, isBorrowed, path);
     const own = parent && this.#pathIn(parent.type, path);
-    if (own) return { $ref: `${parent.address}.${formatPath(own)}` };
-    // What is no name stays true without the object.
-    const declared = this.#ground.catalogue.declared(sample, target);
-    const { standIns } = this.#ground;
-    if (standIns) return standInFor(standIns, (declared ?? sample).example.configuration, reference);
-    const value = declared && getAt(declared.config, path.map(stepKey));
-    const isName =
-      !declared ||
-      !this.#ground.blockOf(declared.type) ||
-      attributePath(path) === this.#ground.rootOf(declared.type).context.name;
-    if (isName || value === undefined || value === null) return undefined;
-    const root = this.#ground.rootOf(declared.type);
-    const safe = getAt(
-      defuse(root, (fit(root, declared.config, true) ?? {}) as InputObject),
-      path.map(stepKey) as ConfigPlace,
-    );
-    return typeof safe === "object" ? undefined : safe;
+    return own ? { $ref: `${parent.address}.${formatPath(own)}` } : plain?.value;
   }
 
   /** The path as the type has it. Docs are careless about the index of a single block. */

@@ -11,6 +11,7 @@ export class Household extends Family<Search> implements Nursery {
   /** The types that the user has not allowed, and that would have been made, in the order of their need. */
   readonly lacking = new Set<string>();
   readonly ground: Ground;
+  readonly #slow = new Set<string>();
   readonly #alike = new Map<string, Parent>();
 
   constructor(ground: Ground) {
@@ -26,10 +27,16 @@ export class Household extends Family<Search> implements Nursery {
         sample,
         search: new Search(this, this.ground.optionsOf(type), [() => seed], true),
       });
-      if (this.size > MAX_FAMILY) parent.status = "failed";
+      if (this.size > MAX_FAMILY || this.#slow.has(type)) parent.status = "failed";
       return parent;
     });
   };
+
+  /** Gives up a parent that keeps its child waiting, and with it all others of its type. */
+  dropSlow(parent: Parent): void {
+    parent.status = "failed";
+    this.#slow.add(parent.type);
+  }
 
   lacks(type: string): void {
     this.lacking.add(type);

@@ -9,7 +9,7 @@ import { saysAbsent, saysLacking, saysTaken } from "../../driver/errorWords.ts";
 import { equal } from "../../values/equal.ts";
 import type { InputObject } from "../../values/Input.ts";
 import { Adoption, isNameLike } from "./Adoption.ts";
-import { mentions, speaksOf, type Refused } from "./blame.ts";
+import { mentions, singlesOut, speaksOf, type Refused } from "./blame.ts";
 import type { Sample } from "./Catalogue.ts";
 import { companionsOf } from "./donorsOf.ts";
 import type { Family, Parent } from "./Family.ts";
@@ -80,23 +80,39 @@ export class Remedies {
         error,
       );
     if (!saysLacking(error)) return isRepeated ? move(references.filter(isObstacle)) : undefined;
-    const outer = literals.filter(({ part }) => part.field.isOutermost);
-    return (
+    const named =
       this.forAbsent(config, error) ??
       move(references.filter(({ part }) => speaksOf(error, part))) ??
+      linker.linked(config, this.#blamedName(config, reason), FOR_OWN_NAME, error);
+    // What the error names has no parent to be found, so the value must give way.
+    if (named || filledIn(this.#root, config).some(({ value }) => singlesOut(reason, value))) return named;
+    const outer = literals.filter(({ part }) => part.field.isOutermost);
+    return (
       linker.linked(config, outer, STRONG) ??
       (references.length === 0 ? linker.linkedDefault(config) : undefined) ??
-      linker.linked(config, this.#blamedName(config, reason), FOR_OWN_NAME, error) ??
       (saysAbsent(error) ? move(references) : undefined) ??
       this.#accompanied(config, error) ??
-      linker.linked(config, outer)
+      linker.linked(
+        config,
+        outer.filter(({ part }) => part.field.required),
+      )
     );
   }
 
-  /** For an error that gives a value as the name of something that is not there. */
+  /** For an error that gives a value as the name of something that is not there. What may be left out needs a strong lead. */
   forAbsent(config: InputObject, error: string): InputObject | undefined {
+    if (!saysLacking(error)) return undefined;
     const blamed = this.#literals(config).filter(({ part, value }) => mentions(error, value) || speaksOf(error, part));
-    return saysLacking(error) ? this.linker.linked(config, blamed, 0, error) : undefined;
+    const linked = this.linker.linked(config, blamed, STRONG, error);
+    return (
+      linked ??
+      this.linker.linked(
+        config,
+        blamed.filter(({ part }) => part.field.required),
+        0,
+        error,
+      )
+    );
   }
 
   /** True if the reason for a refusal gives the object's own name, and not as one that is taken. */

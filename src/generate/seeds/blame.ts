@@ -12,6 +12,12 @@ export function mentions(error: string, value: Input): boolean {
   return quotes(error, value) || (String(value).length > 2 && error.split(/[\s"'`/,:;()[\]]+/).includes(String(value)));
 }
 
+/** True if an error quotes a value by itself or with a qualifier, and not as one step of a path. */
+export function singlesOut(error: string, value: Input): boolean {
+  const quoted = [...error.matchAll(/["'`]([^"'`\s/]+)["'`]/g)].map((match) => match[1]!);
+  return typeof value === "string" && quoted.some((one) => one === value || one.endsWith(`.${value}`));
+}
+
 /** True if an error speaks of an attribute, as `owner_id` or as "owner ID". One word alone is as likely to be English. */
 export function speaksOf(error: string, { snakeName }: SchemaPart): boolean {
   return snakeName.includes("_") && new RegExp(`\\b${snakeName.replaceAll("_", "[ _]?")}\\b`, "i").test(error);

@@ -17,7 +17,13 @@ export function donorsOf({ catalogue }: Ground, type: string, child: string): Sa
     const kin = Math.max(0, ...sample.users.map((user) => kinship(user.type, child)));
     const isOfKind = Object.values(sample.config).some((value) => words.includes(value as string));
     const parents = parentTypesOf(sample);
-    return 2 * kin + Number(isOfKind) - 0.1 * parents.length - (parents.includes(child) ? 3 : 0);
+    return (
+      2 * kin +
+      Number(isOfKind) -
+      0.1 * parents.length -
+      0.02 * Object.keys(sample.config).length -
+      (parents.includes(child) ? 3 : 0)
+    );
   });
 }
 

@@ -61,7 +61,9 @@ function scorerByWords(part: SchemaPart, called?: string): (type: string) => num
       (isNamed ? 2.5 : 0) + (described.has(noun) ? 1 : 0) + (noun === called ? 3 : 0) + (read === type ? 5 : 0);
     // What is called after a type is mostly a part of it.
     const isPart = score > 0 && owner.startsWith(`${type}_`) && HANDLE.test(name);
-    return score && score + (isNamed || noun === called ? 4 : 1.4) * kinship(type, owner) + (isPart ? 3.5 : 0);
+    // A type that has no other word is the thing itself.
+    const nearness = wordsOf(type).length === 1 ? 1 : kinship(type, owner);
+    return score && score + (isNamed || noun === called ? 4 : 1.4) * nearness + (isPart ? 3.5 : 0);
   };
 }
 

@@ -5,7 +5,9 @@ import { mapReferences } from "../../config/references.ts";
 import { resourceConfigs, type ResourceCase } from "../../config/ResourceCase.ts";
 import { focusCase, toCase } from "../../config/storedCase.ts";
 import { UNIQUE } from "../../config/unique.ts";
+import { saysCutOff } from "../../driver/errorWords.ts";
 import type { InstanceResult } from "../../driver/Journal.ts";
+import { formatDiagnostics } from "../../provider/formatDiagnostics.ts";
 import { allKnown } from "../../values/allKnown.ts";
 import { cached } from "../../values/cached.ts";
 import type { InputObject } from "../../values/Input.ts";
@@ -62,6 +64,7 @@ export function typeSource(setting: TypeSetting): TypeSource {
   }
 
   function parentRefused(parent: Parent<Search>, result: InstanceResult): void {
+    if (saysCutOff(formatDiagnostics(result.errors))) return household.dropSlow(parent);
     const plain = (text: string): string => text.replaceAll(UNIQUE + parent.mark, UNIQUE);
     const errors = result.errors.map((one) => ({ ...one, summary: plain(one.summary), detail: plain(one.detail) }));
     const own = toCase({ format: 1, resource: parent.type, steps: [{ op: "apply", config: parent.config! }] });
@@ -111,8 +114,10 @@ export function typeSource(setting: TypeSetting): TypeSource {
     avoid(sequence, slow) {
       if (isOwn(sequence)) return generator.avoid(focusCase(sequence), slow);
       // A parent is at fault by itself. If that has kept it from being made, another is needed.
-      for (const parent of Object.keys(sequence.configuration).flatMap((address) => household.at(address) ?? []))
-        if (parent.status === "untried") parent.status = "failed";
+      const addresses = sequence.focus ? [sequence.focus] : Object.keys(sequence.configuration);
+      for (const parent of addresses.flatMap((address) => household.at(address) ?? []))
+        if (slow) household.dropSlow(parent);
+        else if (parent.status === "untried") parent.status = "failed";
     },
     explains: (sequence) => !isOwn(sequence) || generator.explains(focusCase(sequence)),
     coverage: () => new Map([[type, generator.coverage()]]),
