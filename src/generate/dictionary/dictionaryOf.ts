@@ -20,7 +20,7 @@ const SAYS_NAME = /\b(names?|ids?|identifiers?|paths?|existing|mount(ed)?)\b/i;
 
 /** True unless a text here can be taken to name no object. */
 function mayNameObject(part: SchemaPart, value: Input, usages: Usages): boolean {
-  if (typeof value !== "string" || roleOf(part).descriptive) return false;
+  if (typeof value !== "string" || roleOf(part).descriptive || roleOf(part).named?.id === "version") return false;
   if (durationMs(value) !== undefined || /^(true|false)$/.test(value)) return false;
   return (
     mayRefer(part, value) ||
