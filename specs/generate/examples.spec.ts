@@ -124,3 +124,31 @@ test("an import ID says what identifies an object, however its attributes are sp
   });
   expect([backend.made("x_team"), report.incomplete]).toEqual([[], [expect.stringContaining("Skipped")]]);
 });
+
+test("a switch without which a destroy leaves old versions behind is always on", async (context) => {
+  const backend = world({
+    x_secret: { attributes: { name: fixed(), delete_all_versions: { type: "bool", optional: true } } },
+  });
+  await checkWith(context, backend, "x_secret", {
+    x_secret: 'resource "x_secret" "a" {\nname = "a"\ndelete_all_versions = false\n}',
+  });
+  expect(new Set(backend.made("x_secret").map((one) => one.delete_all_versions))).toEqual(new Set([true]));
+});
+
+test("a port is not filled in beside a switch that only sounds like a host", async (context) => {
+  const attributes = {
+    name: fixed(),
+    check_port: { type: "number", optional: true },
+    cluster_ip: text(),
+    publish_addresses: { type: "bool", optional: true },
+  };
+  const backend = world({ x_service: { attributes } });
+  await checkWith(
+    context,
+    backend,
+    "x_service",
+    { x_service: 'resource "x_service" "a" {\nname = "a"\n}' },
+    { runs: 1 },
+  );
+  expect(backend.made("x_service")[0].check_port).toBe(null);
+});

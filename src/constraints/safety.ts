@@ -22,6 +22,14 @@ const AMPLE_RATES = [1_000_000, 2_000_000];
 export const THROTTLES = /rate_?limit|throttl|quota/;
 const RATE = /(^|_)(rate|requests|rps|qps|burst|leases)(_|$)/;
 
+const WHOLLY =
+  /^(delete|purge)_(all_)?(versions|revisions|history)$|^purge_on_(destroy|delete)$|^(hard|permanent(ly)?)_delet/;
+
+/** True for a switch without which a destroy leaves something of the object in the backend, such as its old versions. */
+export function completesDelete({ kind, snakeName, context, isOutermost }: SchemaPart): boolean {
+  return kind === "bool" && context.backend && isOutermost && WHOLLY.test(snakeName);
+}
+
 /** True unless free text here is known to name no object. */
 function mayName(part: SchemaPart): boolean {
   const { descriptive, paired } = roleOf(part);
@@ -58,6 +66,7 @@ export function onlyValues(part: SchemaPart): Input[] | undefined {
   const { paired, naming, reserved } = roleOf(part);
   if (validateOnly) return undefined;
   if (reserved || awaitsReadiness(part)) return part.kind === "bool" ? [false] : [];
+  if (completesDelete(part)) return [true];
   if (paired) return part.kind === "number" ? [1] : part.snakeName.endsWith("port") ? ["1"] : ["127.0.0.1"];
   if (part.kind === "number" && backend && THROTTLES.test(`${type} ${part.path}`) && RATE.test(part.snakeName))
     return AMPLE_RATES;
@@ -114,7 +123,7 @@ function isFromExample(part: SchemaPart, text: string): boolean {
 function isPortOfHost({ snakeName, field }: SchemaPart): boolean {
   const start = snakeName.replace(/_?port$/, "");
   return (field.parent?.members ?? []).some((one) => {
-    const format = roleOf(one).named?.id;
+    const format = one.kind === "string" && roleOf(one).named?.id;
     return format === "host" || (format === "ip" && one.snakeName.startsWith(start));
   });
 }
@@ -125,7 +134,7 @@ export function isRequired(part: SchemaPart): boolean {
   const { backend, name } = part.context;
   if (backend && part.isField && name !== undefined && isUnder(name, part.path)) return true;
   // Left out, it may well be on.
-  if (part.kind === "bool") return awaitsReadiness(part);
+  if (part.kind === "bool") return awaitsReadiness(part) || completesDelete(part);
   if (part.kind !== "string" && part.kind !== "number") return false;
   if (part.snakeName.endsWith("port")) return roleOf(part).paired && isPortOfHost(part);
   return backend && part.path === "name" && !part.traits.computed;

@@ -1,6 +1,6 @@
 import { markerOf, type Input, type InputObject } from "../../values/Input.ts";
 import { hasFormat, isPortName, isWaiting, keepsObject, roleOf } from "../roleOf.ts";
-import { onlyValues } from "../safety.ts";
+import { completesDelete, onlyValues } from "../safety.ts";
 import type { SchemaPart } from "../SchemaPart.ts";
 import { fieldsAt, wordsOfKey, type Setting } from "./Setting.ts";
 import { isRecordData, namesHost } from "./withoutHosts.ts";
@@ -8,6 +8,7 @@ import { isRecordData, namesHost } from "./withoutHosts.ts";
 /** What a field that is set must be instead, if the generator would not be free to choose it either. */
 function restricted(field: SchemaPart, value: Input): Input | undefined {
   const { reserved, locating, paired, naming } = roleOf(field);
+  if (completesDelete(field)) return true;
   if (reserved && !locating) return onlyValues(field)?.[0] ?? null;
   if (isWaiting(field.snakeName) && !field.isLeaf && !field.required) return null;
   // Of the numbers that are restricted, that leaves limits on requests.
