@@ -201,3 +201,28 @@ test("a seed gives the same report at any concurrency", async (context) => {
   }
   expect(reports[0]).toEqual(reports[1]);
 });
+
+test.for([
+  ["a place that another type is for", "namespace", "namespace = x_space.mail.name"],
+  ["an optional attribute that is no place", "space_id", "space_id = x_space.mail.id"],
+])("a parent in %s does not make a singleton ours", async ([, name, setting], context) => {
+  const attributes = { [name]: text({ forceNew: true }), theme: text() };
+  const portal = { attributes, idOf: () => "the", hooks: { read: () => null } };
+  const backend = world({ x_space: SPACE, x_namespace: { attributes: { name: fixed() } }, x_portal: portal });
+  const example = `${space("mail", "queue")}resource "x_portal" "a" {\n${setting}\n}`;
+  const report = await checkWith(context, backend, "x_portal", { x_portal: example }, { parents: ["x_space"] });
+  expect([backend.made("x_portal"), report.incomplete]).toEqual([[], [expect.stringContaining("Skipped")]]);
+});
+
+test("a parent whose create crashes gives way to another", async (context) => {
+  const check = ({ note }) => {
+    if (note === "bad") throw new Error("no such note");
+  };
+  const backend = world({ x_space: { ...SPACE, check }, x_queue: within("queue") });
+  const examples = { x_queue: QUEUE.x_queue.replace("a note", "bad"), x_space: space("jobs", "queue") };
+  const { findings, resources } = await checkWith(context, backend, "x_queue", examples, PARENTS);
+  expect([findings.map(({ resource, rule }) => `${resource} ${rule}`), resources[0].creates > 5]).toEqual([
+    ["x_space crash"],
+    true,
+  ]);
+});

@@ -128,7 +128,7 @@ export class CaseLoop {
           if (source.shrink && !source.avoid && result.sightings.some(({ slow }) => slow)) this.#hangs++;
           if (result.stopped) ending ??= this.#ending(true);
           else [finished, this.isReached] = [finished + 1, true];
-          source.observe?.(result.sequence, result.results);
+          source.observe?.(result.sequence, result.results, result.sightings.find(({ halts }) => halts)?.node);
           controls.observe(result, given !== undefined);
           tally.add(result, type, validated);
           for (const run of await opening.take(result)) await examine(run);

@@ -4,7 +4,7 @@ import { linksIn } from "../config/linksIn.ts";
 import { nameOf } from "../config/NodeName.ts";
 import { UNIQUE } from "../config/unique.ts";
 import { Inquiry } from "../constraints/ownership/Inquiry.ts";
-import { judgeOwnership, type Claim } from "../constraints/ownership/judgeOwnership.ts";
+import { judgeOwnership, PLACE, type Claim } from "../constraints/ownership/judgeOwnership.ts";
 import { attributeKeys, documentKeys, formatKey, keysWhere, textAt, type Key } from "../constraints/ownership/Key.ts";
 import { nounsOf, ownName } from "../constraints/ownership/ownName.ts";
 import { isAmount, isDescriptive } from "../constraints/roleOf.ts";
@@ -72,7 +72,7 @@ export class Guard {
     const isSame = (key: Key): boolean => textAt(plan.prior, key) === textAt(inquiry.object, key);
     if (plan.action === "update" && this.#keys.get(owner)?.every(isSame)) return undefined;
 
-    const claim = this.#claim(admission, inquiry, schema, real.prefix);
+    const claim = this.#claim(admission, inquiry, schema, real.prefix, sequence);
     const ownership = await judgeOwnership(claim);
     if (!ownership.ours || !ownership.distinct) this.#contended.add(subject.type);
     if (!ownership.ours && !this.#disposable && !(await this.#isWritten(admission, sequence, claim)))
@@ -97,7 +97,13 @@ export class Guard {
     return (await claim.inquiry.forcingFrom(mapObject(overlay, (_, name) => before[name] ?? null)))?.length === 0;
   }
 
-  #claim({ change, blockAt }: Admission, inquiry: Inquiry, schema: ProviderSchema, prefix: string): Claim {
+  #claim(
+    { change, blockAt }: Admission,
+    inquiry: Inquiry,
+    schema: ProviderSchema,
+    prefix: string,
+    { configuration }: Case,
+  ): Claim {
     const { type, declared, overlay } = change.node;
     const { hooks, parents } = this.#setting;
     const { importId, values = {} } = hooks(type);
@@ -108,6 +114,7 @@ export class Guard {
     const parentAt = (key: Key): string | undefined => {
       const parent = linksAt(key).find(({ link: { target, path: at } }) => {
         const block = blockAt(target);
+        if (configuration[target]?.generated && !isFitting(key, type, nameOf(target).type, schema)) return false;
         return block && (IDENTIFIES.test(at.join(".")) || equal(at, ownName(nameOf(target).type, block)));
       });
       return parent && nameOf(parent.link.target).type;
@@ -126,6 +133,16 @@ export class Guard {
       importId: typeof importId === "string" ? importId : undefined,
     };
   }
+}
+
+/**
+ * False if a generated parent may be a wrong guess, and so no better than a name that we made up. In an optional
+ * attribute, a backend may ignore that.
+ */
+function isFitting({ name, required }: Key, type: string, parent: string, { resources }: ProviderSchema): boolean {
+  const stem = name.replace(/_(id|name|path)$/, "");
+  if (required || nounsOf(parent).includes(stem)) return required || PLACE.test(name) || type.startsWith(`${parent}_`);
+  return PLACE.test(name) && !Object.keys(resources).some((other) => nounsOf(other)[0] === stem);
 }
 
 /** All that may identify an object, as text that is the same in every run. */

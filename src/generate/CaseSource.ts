@@ -7,8 +7,8 @@ import type { Coverage } from "./Coverage.ts";
 export interface CaseSource {
   /** Undefined if there are no more. */
   next(): Promise<Case | undefined>;
-  /** Learns from a run. Values and text in the results hold the placeholder, not its expansion. */
-  observe?(sequence: Case, results: InstanceResult[]): void;
+  /** Learns from a run. Values and text in the results hold the placeholder, not its expansion. A fault may have `halted` it at a node. */
+  observe?(sequence: Case, results: InstanceResult[], halted?: string): void;
   /** Simpler cases that may still show a fault at a node, boldest first. Without this, a case stays as it is. */
   shrink?(sequence: Case, fault: { node: string; severity: Fault["severity"]; halts?: boolean }): Iterable<Case>;
   /** Steers away from whatever makes this shrunk case faulty. Of a `slow` one, only the costly values count. */

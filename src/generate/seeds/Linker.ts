@@ -1,5 +1,6 @@
 import { parseLink } from "../../config/Link.ts";
 import { mapReferences } from "../../config/references.ts";
+import { PLACE } from "../../constraints/ownership/judgeOwnership.ts";
 import { filledIn, isReference, setAt, type Filled } from "../../constraints/places.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
 import { cached } from "../../values/cached.ts";
@@ -12,12 +13,10 @@ import { donorsOf } from "./donorsOf.ts";
 import type { Family, Parent } from "./Family.ts";
 import type { Ground, Nursery } from "./Ground.ts";
 import { bestFirst } from "./kinship.ts";
-import { allowedLeads, leadsFor, type Lead } from "./leadsFor.ts";
+import { allowedLeads, leadsFor, STRONG, type Lead } from "./leadsFor.ts";
 
 /** How many parents one attribute is tried with. */
 const MAX_LINKS = 4;
-/** The least score of a lead for an attribute that is not even set. */
-const FOR_DEFAULT = 2;
 
 /** Gives the attributes of one type new parents, each the likeliest that it has not had. */
 export class Linker {
@@ -47,17 +46,30 @@ export class Linker {
     return linked === config ? undefined : linked;
   }
 
-  /** An attribute that is left out may stand for a default object, which need not be there. */
+  /** A place that is left out stands for a default one, which need not be there. */
   linkedDefault(config: InputObject): InputObject | undefined {
-    const { type: own } = this.#root.context;
-    const scoreOf = (part: SchemaPart): number =>
-      leadsFor(this.#ground, part).find(({ type }) => type !== own)?.score ?? 0;
-    const unset = this.#root.members.filter((part) => part.isLeaf && !part.isPinned && !(part.key in config));
-    for (const part of bestFirst(unset, scoreOf).slice(0, 3)) {
-      const linked = this.linked(config, [{ part, place: [part.key], value: null }], FOR_DEFAULT);
-      if (linked) return linked;
+    const [ground, own] = [this.#ground, this.#root.context.type];
+    const unset = this.#root.members.filter(
+      (part) => part.isLeaf && PLACE.test(part.snakeName) && !part.isPinned && !(part.key in config),
+    );
+    const all = unset.flatMap((part) =>
+      leadsFor(ground, part).flatMap((lead) => (lead.score >= STRONG && lead.type !== own ? [{ ...lead, part }] : [])),
+    );
+    const present = this.#family.neededBy(config).filter(({ address }) => !this.#family.isLost({ $ref: address }));
+    for (const { part, type, attribute } of all) {
+      const parent = present.find((one) => one.type === type);
+      if (parent) return { ...config, [part.key]: { $ref: `${parent.address}.${attribute}` } };
     }
-    return undefined;
+    // With a parent already, a place that is not set is seldom what is missing.
+    const [best] =
+      present.length > 0
+        ? []
+        : allowedLeads(
+            ground,
+            this.#family,
+            bestFirst(all, ({ score }) => score),
+          );
+    return best && this.linked(config, [{ part: best.part, place: [best.part.key], value: null }], STRONG);
   }
 
   /** The config with other parents in place of those that have failed, or with holes. */

@@ -26,6 +26,8 @@ const FOR_OWN_NAME = 1.5;
 /** Answers the refusals of one type that no other value would: with a parent, a companion or the placeholder. */
 export class Remedies {
   readonly linker: Linker;
+  /** How many refusals in a row have said the same as the one before. */
+  repeats = 0;
   readonly #ground: Ground;
   readonly #family: Family & Nursery;
   readonly #root: SchemaPart;
@@ -62,7 +64,7 @@ export class Remedies {
   forRefusal(config: InputObject, { error, reason }: Refused): InputObject | undefined {
     const answer = answerOf(error, [config]);
     if (this.#onTrial?.answer === answer) this.#after.splice(this.#after.indexOf(this.#onTrial.parent), 1);
-    const isRepeated = this.#lastAnswer === answer;
+    this.repeats = this.#lastAnswer === answer ? this.repeats + 1 : 0;
     [this.#onTrial, this.#lastAnswer] = [undefined, answer];
     const [{ linker }, literals] = [this, this.#literals(config)];
     const references = filledIn(this.#root, config).filter(
@@ -79,7 +81,7 @@ export class Remedies {
       new RegExp(`\\b(the|this|that|its) ${wordsOf(this.#family.referredBy(value)[0]!.type).at(-1)}\\b`, "i").test(
         error,
       );
-    if (!saysLacking(error)) return isRepeated ? move(references.filter(isObstacle)) : undefined;
+    if (!saysLacking(error)) return this.repeats > 0 ? move(references.filter(isObstacle)) : undefined;
     const named =
       this.forAbsent(config, error) ??
       move(references.filter(({ part }) => speaksOf(error, part))) ??
@@ -88,8 +90,12 @@ export class Remedies {
     if (named || filledIn(this.#root, config).some(({ value }) => singlesOut(reason, value))) return named;
     const outer = literals.filter(({ part }) => part.field.isOutermost);
     return (
-      linker.linked(config, outer, STRONG) ??
-      (references.length === 0 ? linker.linkedDefault(config) : undefined) ??
+      linker.linked(
+        config,
+        outer.filter(({ part, value }) => part.field.required || !String(value).includes(UNIQUE)),
+        STRONG,
+      ) ??
+      linker.linkedDefault(config) ??
       (saysAbsent(error) ? move(references) : undefined) ??
       this.#accompanied(config, error) ??
       linker.linked(
@@ -121,8 +127,11 @@ export class Remedies {
   }
 
   #blamedName(config: InputObject, reason: string): Filled[] {
+    // In a path, it is only where the request went.
     const isName = ({ part }: Filled): boolean => part.path === this.#root.context.name;
-    return filledIn(this.#root, config).filter((one) => isName(one) && mentions(reason, one.value));
+    return filledIn(this.#root, config).filter(
+      (one) => isName(one) && mentions(reason.replace(/\S*\/\S*/g, ""), one.value),
+    );
   }
 
   /** The values that could name another object. */

@@ -14,8 +14,8 @@ import type { Family, Parent, ParentSearch } from "./Family.ts";
 import type { Ground, Nursery, Seed } from "./Ground.ts";
 import { Remedies } from "./Remedies.ts";
 
-/** How many configs a parent is tried with. */
-const PARENT_TRIES = 6;
+/** How many configs a parent is tried with, and how many of them in a row may earn the answer of the one before. */
+const [PARENT_TRIES, PARENT_REPEATS] = [6, 2];
 /** How many sequences in a row may be dropped for want of a parent. */
 const ATTEMPTS = 100;
 /** Once a type has been created, one sequence in this many starts from a further seed. */
@@ -74,7 +74,8 @@ export class Search implements ParentSearch {
   }
 
   async nextConfig(): Promise<InputObject | undefined> {
-    const sequence = this.#tries++ < PARENT_TRIES ? await this.next(true) : undefined;
+    const sequence =
+      this.#tries++ < PARENT_TRIES && this.#remedies.repeats < PARENT_REPEATS ? await this.next(true) : undefined;
     return sequence && resourceConfigs(sequence)[0];
   }
 

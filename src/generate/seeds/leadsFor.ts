@@ -1,4 +1,3 @@
-import { PLACE } from "../../constraints/ownership/judgeOwnership.ts";
 import { ownName } from "../../constraints/ownership/ownName.ts";
 import { roleOf } from "../../constraints/roleOf.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
@@ -25,6 +24,8 @@ const MAX_LEADS = 4;
 
 /** These say nothing by themselves of what they refer to. */
 const VAGUE = /^(name|id|key|value|path|type)$/;
+/** Words for a place that say nothing of its kind, and so stand for one another. */
+const HOLDER = /^(backend|mount|engine|store|container)$/;
 const HANDLE = /_(id|name|path|arn|uuid|accessor|ref|key)$/;
 
 const singular = (name: string): string => name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
@@ -55,14 +56,18 @@ function scorerByWords(part: SchemaPart, called?: string): (type: string) => num
   // A data source reads what the resource of its name has made.
   const read = isDataSource(owner) && (part.path === part.context.name || name === "id") && bareType(owner);
   return (type) => {
-    const noun = wordsOf(type).at(-1) ?? "";
-    const isNamed = noun === stem.at(-1) || (name.includes("_") && type.endsWith(`_${name}`));
-    const score =
-      (isNamed ? 2.5 : 0) + (described.has(noun) ? 1 : 0) + (noun === called ? 3 : 0) + (read === type ? 5 : 0);
+    const [words, near] = [wordsOf(type), kinship(type, owner)];
+    const [noun = "", whole] = [words.at(-1), `_${words.join("_")}`];
+    const isNamed =
+      part.path !== part.context.name && (noun === stem.at(-1) || (name.includes("_") && type.endsWith(`_${name}`)));
+    // Many types end in one word. The attribute or its own type may say all of it.
+    const isWhole = words.length === 1 || `_${stem.join("_")}`.endsWith(whole) || `${owner}_`.includes(`${whole}_`);
+    const nearness = isWhole ? Math.max(near, 0.9) : near;
+    if (HOLDER.test(name) && HOLDER.test(noun) && read !== type) return isWhole ? 5 + words.length : 1;
+    const byName = isNamed ? (nearness < 0.3 ? 1.5 : 2.5) : 0;
+    const score = byName + (described.has(noun) ? 1 : 0) + (noun === called ? 3 : 0) + (read === type ? 5 : 0);
     // What is called after a type is mostly a part of it.
-    const isPart = score > 0 && owner.startsWith(`${type}_`) && HANDLE.test(name);
-    // A type that has no other word is the thing itself.
-    const nearness = wordsOf(type).length === 1 ? 1 : kinship(type, owner);
+    const isPart = owner.startsWith(`${type}_`) && HANDLE.test(name) && part.path !== part.context.name;
     return score && score + (isNamed || noun === called ? 4 : 1.4) * nearness + (isPart ? 3.5 : 0);
   };
 }
@@ -94,12 +99,9 @@ export function leadsFor(ground: Ground, part: SchemaPart, called?: string): Lea
       add(type, attribute, user.type === owner ? 12 : near < 0.3 ? 1 + near : 2.5 + 5 * near, target);
   }
   if (part.kind === "number" && !roleOf(part).naming) return [...leads.values()];
-  const [scoreOf, isPlace] = [
-    scorerByWords(part, called && singular(called)),
-    part.isOutermost && PLACE.test(part.snakeName),
-  ];
+  const scoreOf = scorerByWords(part, called && singular(called));
   for (const type of ground.types) {
-    const score = scoreOf(type) || (isPlace && holdsKinds(ground, type) ? 2 : 0);
+    const score = scoreOf(type);
     if (score > 0 && (type !== owner || part.path !== part.context.name))
       add(type, handleOf(ground, type, name), score);
   }
@@ -120,9 +122,4 @@ export function allowedLeads<T extends Pick<Lead, "type">>(
 /** The required attribute that says which kind of thing an object of the type is. */
 export function kindAttribute(ground: Ground, type: string): string | undefined {
   return ["type", "kind"].find((name) => ground.blockOf(type)!.attributes[name]?.required);
-}
-
-/** A type whose objects come in kinds may be where the things of one kind live. */
-function holdsKinds(ground: Ground, type: string): boolean {
-  return PLACE.test(wordsOf(type).join("_")) && kindAttribute(ground, type) !== undefined;
 }

@@ -70,11 +70,12 @@ export function typeSource(setting: TypeSetting): TypeSource {
     const own = toCase({ format: 1, resource: parent.type, steps: [{ op: "apply", config: parent.config! }] });
     parent.search.observe(focusCase(own), [{ ...result, step: 0, errors }]);
     parent.config = undefined;
-    if (parent.search.doubt) doubtOfParent ??= `Its parent, a ${parent.type}: ${parent.search.doubt}`;
+    // A parent that is only a guess is no reason to ask for more.
+    if (parent.search.doubt && parent.sample) doubtOfParent ??= `Its parent, a ${parent.type}: ${parent.search.doubt}`;
   }
 
   /** True if a parent has kept the focus from being tried. */
-  function observeParents({ configuration }: Case, results: InstanceResult[]): boolean {
+  function observeParents({ configuration }: Case, results: InstanceResult[], halted = ""): boolean {
     for (const result of results) {
       const parent = household.at(result.node);
       // Another run may have made it change its config since.
@@ -83,16 +84,21 @@ export function typeSource(setting: TypeSetting): TypeSource {
       if (result.stage) parentRefused(parent, result);
       else if (result.state !== null) parent.status = "proven";
     }
-    return results.some(({ node, stage, step }) => household.at(node) && stage && step === 0);
+    const broken = household.at(halted);
+    // No wording says what to change, so another parent is likelier to do than another config.
+    if (broken?.status === "untried") broken.status = "failed";
+    return (
+      broken?.status === "failed" || results.some(({ node, stage, step }) => household.at(node) && stage && step === 0)
+    );
   }
 
   return {
     next: () => search.next().then((short) => short && lift(short)),
-    observe(sequence, results) {
+    observe(sequence, results, halted) {
       if (!isOwn(sequence)) return;
       const [short, wasCreated] = [focusCase(sequence), search.created !== undefined];
       const [config = {}] = resourceConfigs(short);
-      if (!observeParents(sequence, results))
+      if (!observeParents(sequence, results, halted))
         search.observe(
           short,
           results.filter(({ node }) => node === sequence.focus),
@@ -113,11 +119,8 @@ export function typeSource(setting: TypeSetting): TypeSource {
     },
     avoid(sequence, slow) {
       if (isOwn(sequence)) return generator.avoid(focusCase(sequence), slow);
-      // A parent is at fault by itself. If that has kept it from being made, another is needed.
-      const addresses = sequence.focus ? [sequence.focus] : Object.keys(sequence.configuration);
-      for (const parent of addresses.flatMap((address) => household.at(address) ?? []))
-        if (slow) household.dropSlow(parent);
-        else if (parent.status === "untried") parent.status = "failed";
+      const parent = household.at(sequence.focus ?? "");
+      if (parent && slow) household.dropSlow(parent);
     },
     explains: (sequence) => !isOwn(sequence) || generator.explains(focusCase(sequence)),
     coverage: () => new Map([[type, generator.coverage()]]),
