@@ -125,15 +125,16 @@ test("an import ID says what identifies an object, however its attributes are sp
   expect([backend.made("x_team"), report.incomplete]).toEqual([[], [expect.stringContaining("Skipped")]]);
 });
 
-test("a switch without which a destroy leaves old versions behind is always on", async (context) => {
-  const backend = world({
-    x_secret: { attributes: { name: fixed(), delete_all_versions: { type: "bool", optional: true } } },
-  });
-  await checkWith(context, backend, "x_secret", {
-    x_secret: 'resource "x_secret" "a" {\nname = "a"\ndelete_all_versions = false\n}',
-  });
-  expect(new Set(backend.made("x_secret").map((one) => one.delete_all_versions))).toEqual(new Set([true]));
-});
+test.for(["delete_all_versions", "deletion_allowed"])(
+  "%s, which a whole destroy needs, is always on",
+  async (name, context) => {
+    const backend = world({ x_secret: { attributes: { name: fixed(), [name]: { type: "bool", optional: true } } } });
+    await checkWith(context, backend, "x_secret", {
+      x_secret: `resource "x_secret" "a" {\nname = "a"\n${name} = false\n}`,
+    });
+    expect(new Set(backend.made("x_secret").map((one) => one[name]))).toEqual(new Set([true]));
+  },
+);
 
 test("a port is not filled in beside a switch that only sounds like a host", async (context) => {
   const attributes = {

@@ -22,10 +22,12 @@ const AMPLE_RATES = [1_000_000, 2_000_000];
 export const THROTTLES = /rate_?limit|throttl|quota/;
 const RATE = /(^|_)(rate|requests|rps|qps|burst|leases)(_|$)/;
 
-const WHOLLY =
-  /^(delete|purge)_(all_)?(versions|revisions|history)$|^purge_on_(destroy|delete)$|^(hard|permanent(ly)?)_delet/;
+const WHOLLY = new RegExp(
+  "^(delete|purge)_(all_)?(versions|revisions|history)$|^purge_on_(destroy|delete)$|^(hard|permanent(ly)?)_delet|" +
+    "^(deletion|delete|destroy)_allowed$|^allow_(deletion|destroy)$",
+);
 
-/** True for a switch without which a destroy leaves something of the object in the backend, such as its old versions. */
+/** True for a switch without which a destroy is refused, or leaves something of the object, such as its old versions. */
 export function completesDelete({ kind, snakeName, context, isOutermost }: SchemaPart): boolean {
   return kind === "bool" && context.backend && isOutermost && WHOLLY.test(snakeName);
 }

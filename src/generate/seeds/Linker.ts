@@ -1,5 +1,6 @@
 import { parseLink } from "../../config/Link.ts";
 import { mapReferences } from "../../config/references.ts";
+import { UNIQUE } from "../../config/unique.ts";
 import { PLACE } from "../../constraints/ownership/judgeOwnership.ts";
 import { filledIn, isReference, setAt, type Filled } from "../../constraints/places.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
@@ -39,6 +40,13 @@ export class Linker {
       const [instead] = this.#family.referredBy(value);
       const latest = this.#latest.get(part.path);
       const leads = leadsFor(this.#ground, part, calledIn(error, value)).filter(({ score }) => score >= least);
+      // What we made up for an optional attribute can be left out again, and is no reason to ask for a parent.
+      if (
+        !part.field.required &&
+        String(value).includes(UNIQUE) &&
+        !leads.some(({ type }) => this.#ground.allows(type))
+      )
+        return result;
       const isKnown = !instead && latest !== undefined && !this.#family.isLost(latest);
       const reference = isKnown ? latest : this.#link(result, part, leads, instead);
       return reference === undefined ? result : setAt(result, place, reference);
