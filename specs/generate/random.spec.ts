@@ -80,15 +80,15 @@ test("a fixed seed gives these sequences", async () => {
     {"size":1,"tags":{"k":"a","l":"b"}} {"size":1,"tags":{"k":"a"}}
     {"size":1,"tags":{"k":"a"}} import handover {"size":1,"tags":{"k":"b"}} {"size":1,"tags":{"$unknown":{"k":"a"}}} import {"size":1} import
     {"size":0} {"size":1} {"size":0} import drift
-    {"size":1,"flag":true,"note":"a","tags":{"k":"a"}} import {"size":1,"flag":true,"note":"a"} {"size":1,"flag":true,"note":"A"} handover
-    {"size":1,"flag":false} import drift {"size":1} import drift
-    {"size":1,"note":""} drift {"size":1}
-    {"size":1,"flag":false,"note":"z","tags":{"k":"a"}} refresh import drift handover {"size":2,"flag":false,"note":"z","tags":{"k":"a"}}
-    {"size":-1} drift {"size":1} {"size":-1}
-    {"size":1,"tags":{}} drift {"size":1} import drift
-    {"size":1,"note":"cx1😀"} {"size":1}! {"size":2} drift destroy
-    {"size":256} drift {"size":1} drift {"size":256} handover
-    {"size":1} handover {"size":1,"flag":{"$unknown":true}} destroy"
+    {"size":1,"flag":true,"note":"a","tags":{"k":"a"}} import handover {"size":1,"flag":true,"note":"a"} drift {"size":1,"flag":true,"note":"A"}
+    {"size":1,"flag":false} import drift handover {"size":1}! refresh
+    {"size":1,"note":""} import handover {"size":1}
+    {"size":1} handover {"size":2} refresh drift
+    {"size":-1} {"size":1} {"size":-1}
+    {"size":1,"tags":{}} import drift handover {"size":1} drift
+    {"size":2,"flag":true,"note":"","tags":{"k":"a\\nb\\n","l":"a"}} {"size":2,"flag":true,"note":"a","tags":{"k":"a\\nb\\n","l":"a"}} import
+    {"size":256} drift handover destroy {"size":1} refresh drift {"size":256}
+    {"size":1} handover {"size":1,"flag":{"$unknown":true}} refresh drift"
   `);
 });
 

@@ -38,9 +38,11 @@ export function optionalStep([step, percent]: [ResourceStep, number]): Arbitrary
   );
 }
 
-/** The drafts that make these edits. They differ in their other steps, and half of them hand over at some point. */
+/** The drafts that make these edits. They differ in their other steps, and most of them hand over at some point. */
 export function draftsOf(base: InputObject, script: EditScript, allowed: AllowedSteps): Arbitrary<Draft> {
-  const applies = fc.nat(2 * script.length - 1).chain((handover) => {
+  // The first config is the one that a script is about.
+  const handovers = fc.nat(4 * script.length - 1).map((at) => (at < 2 * script.length ? at : 0));
+  const applies = handovers.chain((handover) => {
     const each = script.map((edits, index) => {
       const here = { ...allowed, handover: allowed.handover && index === handover };
       const steps = stepsAfter(here, index === 0, index === script.length - 1);

@@ -2,7 +2,7 @@ import { ABOVE_DOUBLES, INT64_MAX, shifted } from "../constraints/Bounds.ts";
 import { Memory } from "../constraints/Facts.ts";
 import { alwaysFails, mostlyFails } from "../constraints/failures.ts";
 import { isViable } from "../constraints/leafValues.ts";
-import { isOpen, ordinaryCollection, sizeRange } from "../constraints/ordinaryValue.ts";
+import { isOpen, ordinaryCollection, otherValue, sizeRange } from "../constraints/ordinaryValue.ts";
 import type { Relations } from "../constraints/Relations.ts";
 import { roleOf } from "../constraints/roleOf.ts";
 import { isRequired } from "../constraints/safety.ts";
@@ -21,6 +21,7 @@ const FEW_FIELDS = 30;
 
 const unknown = (edit: ConfigEdit): ConfigEdit => ({ ...edit, unknown: "whole" });
 const exactly = (part: SchemaPart, value: Input): ConfigEdit => ({ ...assign(part, value), exact: true });
+const ordinary = (part: SchemaPart): ConfigEdit => ({ part, to: () => otherValue(part, undefined) });
 const isMain = (part: SchemaPart): boolean => part.isOutermost && isRequired(part);
 const leafOf = (part: SchemaPart): SchemaPart => (part.isCollection ? part.element : part);
 const isPromising = (part: SchemaPart): boolean => isOpen(part) && !alwaysFails(part);
@@ -76,7 +77,7 @@ function* oneByOne(fields: SchemaPart[]): Generator<EditScript> {
       if (edge === undefined) continue;
       edges.add(edge);
       created.push([part, edge]);
-      const away = edges.size % 2 === 1 && !isRequired(part) ? unset(part) : change(part);
+      const away = edges.size % 2 === 1 && !isRequired(part) ? unset(part) : ordinary(part);
       yield [[exactly(part, edge)], [away], ...(isMain(part) ? [[exactly(part, edge)]] : [])];
     }
   }
@@ -85,6 +86,12 @@ function* oneByOne(fields: SchemaPart[]): Generator<EditScript> {
   yield* edgeRound();
   yield* each((part) => [[unset(part)], [unknown(set(part))]], optional);
   yield* together(fields);
+  // A switch often decides how an update is made.
+  const switches = optional.filter(({ kind, isOutermost }) => kind === "bool" && isOutermost);
+  yield* each(
+    (part) => [[set(part)], ...main.slice(0, 2).map((one) => [change(one)])],
+    main.length > 0 ? switches : [],
+  );
   yield* edgeRound();
   for (const part of fields) if (part.isCollection && isPromising(part)) yield* resizes(part);
   yield* edgeRound();

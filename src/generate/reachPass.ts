@@ -38,9 +38,18 @@ function likelyRivals(part: SchemaPart): SchemaPart[] {
     .flatMap((block) => fieldsOf(block.parent as SchemaPart).filter((one) => one !== block && isChoice(one)));
 }
 
+/** Text that no validator has listed is what a backend is likeliest to refuse. */
+function isText(part: SchemaPart): boolean {
+  const { kind, facts } = part.isCollection ? part.element : part;
+  return kind !== "bool" && kind !== "number" && !facts.closed;
+}
+
 function scriptFor(batch: SchemaPart[]): EditScript {
   const changing = batch.filter((part) => batch.length === 1 || !part.chain.some(({ facts }) => facts.immutable));
-  return [batch.map(first), changing.map(change), batch.filter((part) => !isRequired(part)).map(unset)];
+  // A change that is refused stays in the later configs, so the safe ones go first.
+  const changes = [changing.filter((part) => !isText(part)), changing.filter(isText)].map((some) => some.map(change));
+  const steps = [...changes, batch.filter((part) => !isRequired(part)).map(unset)];
+  return [batch.map(first), ...steps.filter(({ length }) => length > 0)];
 }
 
 /**
@@ -66,7 +75,11 @@ export function* reachPass(
     if (facts.refers || part.facts.faulty || part.facts.immutable || part.path === part.context.name)
       return SIZES.length - 1;
     const isReference = part.path.split(".").length <= 2 && part.kind !== "bool" && mayRefer(part);
-    const doubt = Math.max(facts.strikes, (tries.get(part) as number) >> 1, isReference ? 2 : 0);
+    const doubt = Math.max(
+      facts.strikes,
+      ((tries.get(part) as number) + Number(isText(part))) >> 1,
+      isReference ? 2 : 0,
+    );
     return Math.min(SIZES.length - 1, doubt);
   };
 

@@ -21,7 +21,7 @@ const CLAUSE = new RegExp(
 );
 const CONDITION = /\b(when|if|unless|without)\b|^Forbidden: (?=`)/i;
 const NEGATIVE = /\b(cannot|can't|not|Forbidden)\b/i;
-const NEEDED = /required|must be (specified|set|provided|at least one)|mandatory/i;
+const NEEDED = /required|must be (specified|set|provided|at least one)|must (specify|set|provide)|mandatory/i;
 
 function effectOf(before: string, word: string, isNegated: boolean): Effect | undefined {
   if (/\bonly\b/i.test(before)) return isNegated ? "forbidden" : "allowed";
