@@ -5,7 +5,7 @@ import type { Testbed } from "./Testbed.ts";
 
 export const REMEDY = "Give it a config that works, or leave it out of the types to check.";
 const WAYS_OUT =
-  "Use --disposable if the backend is a throwaway, give it a parent of its own with --fixture, or leave the type out.";
+  "Use --disposable if the backend is a throwaway, give it a parent of its own with --parent or --fixture, or leave the type out.";
 const SHOWN_PARENTS = 3;
 
 /** The flags that may let a type be created, as sentences. */
