@@ -118,7 +118,35 @@ describe("a type that is never created", () => {
   });
 });
 
+test("a crash in a block that many others hold is not sent for each of them", async () => {
+  const probe = { nesting: "single", attributes: { header: text } };
+  const blocks = Object.fromEntries([..."cdefghijklmnopqrstuvwxyz"].map((name) => [name, probe]));
+  const crashes = new Set();
+  const apply = (request) => {
+    const at = Object.keys(blocks).find((name) => request.planned[name]?.header === "");
+    return at ? (crashes.add(at), null.id) : { ...request.planned, id: request.prior?.id ?? "1" };
+  };
+  const a = { schema: { ...schema, blocks }, create: apply, update: apply };
+  const report = await checked({ provider: build({ a }), runs: 200 });
+  expect([new Set(rulesOf(report)), report.resources[0].sequences]).toEqual([new Set(["crash a"]), 200]);
+  expect(crashes.size).toBeLessThan(8);
+});
+
 describe("under a time budget", () => {
+  test("a delete that does not end keeps no other type from confirming its fault", async (context) => {
+    let release;
+    const stuck = new Promise((resolve) => (release = resolve));
+    const wrong = thing({ create: (request) => ({ ...made(request), a: "other" }) });
+    const provider = build(
+      { a: thing({ delete: () => stuck }), b: wrong },
+      { config: { attributes: { endpoint: text } } },
+    );
+    const onProgress = ({ findings }) => findings > 0 && release();
+    const options = { resources: ["*"], disposable: true, ledger: project(context), concurrency: 4, runs: 1 };
+    const report = await checked({ provider, ...options, timeBudget: 6, onProgress });
+    expect(errorsOf(report).map(({ resource, unconfirmed }) => [resource, unconfirmed])).toEqual([["b", undefined]]);
+  });
+
   test.for([1, 4])(
     "a create that never answers is no finding, and at concurrency %i keeps no type from its turn",
     async (concurrency, context) => {

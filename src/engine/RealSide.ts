@@ -19,6 +19,9 @@ import { isDataSource, nestedAt } from "../values/Schema.ts";
 import { candidateOf } from "./setUpSides.ts";
 import type { Sides, Testbed } from "./Testbed.ts";
 
+/** A teardown that holds up other types is not waited for once one of its calls has taken this long. */
+const STUCK_MS = 1000;
+
 /** The processes and provisioners of one run, each behind the interceptors that every real call goes through. */
 export class RealSide {
   readonly prefix = uniquePrefix();
@@ -112,9 +115,14 @@ export class RealSide {
 
   /** What gets rid of objects is never ended for a budget, though other types may work while it waits. */
   #budgetOf(call: Call): Patience["budget"] {
-    const { limits } = this.#testbed.harness;
-    const mayEnd = !this.#releasing && call.change !== "delete";
-    const isOut = (waitedMs: number): boolean => (this.overseer?.(call, waitedMs) || limits.isOvertime) && mayEnd;
+    const { harness, workers } = this.#testbed;
+    const { limits } = harness;
+    const isOut = (waitedMs: number): boolean => {
+      const holdsUp = this.overseer?.(call, waitedMs) ?? false;
+      if (!this.#releasing && call.change !== "delete") return holdsUp || limits.isOvertime;
+      if (holdsUp && waitedMs >= STUCK_MS) workers.overlook(this.#worker);
+      return false;
+    };
     return limits.budget && { isOut, graceMs: limits.budget.graceMs };
   }
 

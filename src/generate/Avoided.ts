@@ -22,6 +22,8 @@ interface Pattern {
   features: string[];
   isBroad: boolean;
   passes: number;
+  /** Its features are tails, and so are found in any block. */
+  isAnywhere?: boolean;
 }
 
 function textTraits(text: string): string[] {
@@ -79,10 +81,26 @@ function featuresOf(root: SchemaPart, sequence: ResourceCase): Set<string> {
   return features;
 }
 
+const pathOf = (feature: string): string => feature.split(/[= ]/, 1)[0]!;
+
+/** A feature by the attribute's own name, whichever block that is in. */
+function tailOf(feature: string): string {
+  return feature.slice(pathOf(feature).search(/\w+\W*$/));
+}
+
+/** The tails of the features that are more than a block around another. */
+function tailsOf(features: string[]): string[] {
+  const own = features.filter(
+    (one) => !features.some((other) => other.startsWith(`${pathOf(one)}.`) && one === pathOf(one)),
+  );
+  return [...new Set(own.map(tailOf))].sort();
+}
+
 /** The faults found so far, each as the features of its shrunk case. A case with them all would only find it again. */
 export class Avoided {
   readonly #root: SchemaPart;
   readonly #patterns = new Map<string, Pattern>();
+  readonly #tails = new Set<string>();
   #turnedAway = 0;
 
   constructor(root: SchemaPart) {
@@ -100,6 +118,12 @@ export class Avoided {
     const key = features.join("\n");
     if (features.length === 0 || this.#patterns.has(key) || this.#patterns.size >= MAX_PATTERNS) return;
     this.#patterns.set(key, { features, isBroad: !key.includes("="), passes: PASSES });
+    // One function often serves a block that many others hold, so a fault in two of its places is in all.
+    const tails = tailsOf(features);
+    const anywhere = `anywhere\n${tails.join("\n")}`;
+    const isSecond = this.#tails.size === this.#tails.add(anywhere).size;
+    if (isSecond && !this.#patterns.has(anywhere))
+      this.#patterns.set(anywhere, { ...this.#patterns.get(key)!, features: tails, isAnywhere: true });
   }
 
   explains(sequence: ResourceCase): boolean {
@@ -120,6 +144,9 @@ export class Avoided {
   #matches(sequence: ResourceCase): Pattern[] {
     if (this.#patterns.size === 0) return [];
     const own = featuresOf(this.#root, sequence);
-    return [...this.#patterns.values()].filter(({ features }) => features.every((feature) => own.has(feature)));
+    const tails = new Set([...own].map(tailOf));
+    return [...this.#patterns.values()].filter(({ features, isAnywhere }) =>
+      features.every((feature) => (isAnywhere ? tails : own).has(feature)),
+    );
   }
 }

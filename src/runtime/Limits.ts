@@ -7,7 +7,7 @@ export class Stopped extends Error {
   override name = "Stopped";
 }
 
-/** Is asked before each call of a run, and again and again while that has not answered. True ends the run. */
+/** Is asked before each call of a run, and again and again while that has not answered. True if it holds up others. */
 export type Overseer = (call: Call, waitedMs: number) => boolean;
 
 /** The run's bounds on calls. Teardown is paced like all else, but never refused. */

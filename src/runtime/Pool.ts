@@ -10,8 +10,10 @@ export class Pool<W extends Closable> {
   readonly #all: W[] = [];
   readonly #idle: W[] = [];
   readonly #waiting: { alone: boolean; start: (worker: W) => void }[] = [];
+  readonly #overlooked = new Set<W>();
   #busy = 0;
-  #alone = false;
+  /** The worker of the job that runs alone. */
+  #alone?: W;
 
   constructor(size: number, make: () => W) {
     this.size = size;
@@ -35,10 +37,19 @@ export class Pool<W extends Closable> {
       return await job(worker);
     } finally {
       this.#busy--;
-      this.#alone = false;
+      this.#overlooked.delete(worker);
+      if (this.#alone === worker) this.#alone = undefined;
       this.#idle.push(worker);
       this.#dispatch();
     }
+  }
+
+  /** Says that a worker's job is stuck. It keeps its place, but no longer runs alone, or keeps another from that. */
+  overlook(worker: W): void {
+    if (!this.#all.includes(worker) || this.#idle.includes(worker)) return;
+    this.#overlooked.add(worker);
+    if (this.#alone === worker) this.#alone = undefined;
+    this.#dispatch();
   }
 
   /** Waits for the jobs that have been asked for, then closes every worker. */
@@ -48,12 +59,13 @@ export class Pool<W extends Closable> {
 
   #dispatch(): void {
     for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
-      if (this.#alone || this.#busy >= (next.alone ? 1 : this.size)) return;
+      if (this.#alone || this.#busy >= this.size || (next.alone && this.#busy > this.#overlooked.size)) return;
       this.#waiting.shift();
       this.#busy++;
-      this.#alone = next.alone;
       if (this.#idle.length === 0) this.#all.push((this.#idle[0] = this.#make()));
-      next.start(this.#idle.pop() as W);
+      const worker = this.#idle.pop() as W;
+      if (next.alone) this.#alone = worker;
+      next.start(worker);
     }
   }
 }

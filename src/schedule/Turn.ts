@@ -109,13 +109,14 @@ export class Turn {
     // A delete would have to be waited for anyway.
     const taken = (): number =>
       [...deleting.values()].reduce((rest, ms) => rest - ms, performance.now() - (began ?? asked));
+    const holdsUp = (ms: number): boolean => ms >= patience && rota.holdsUp(this, ms);
     const overseer: Overseer = (call, waitedMs) => {
       // To wait for another type's worker uses none of its own time.
       if (began === undefined && this.#running === 1) this.#used -= performance.now() - asked;
       began ??= performance.now();
       if (waitedMs >= WAITING_MS) this.#stepAside();
-      if (call.change === "delete") return (deleting.set(call, waitedMs), false);
-      if (!endedAt && taken() >= patience && rota.holdsUp(this, taken())) endedAt = call;
+      if (call.change === "delete") return (deleting.set(call, waitedMs), holdsUp(waitedMs));
+      if (!endedAt && holdsUp(taken())) endedAt = call;
       return endedAt !== undefined;
     };
     const result = await this.#during(() => run(this.isTimed ? overseer : undefined));
