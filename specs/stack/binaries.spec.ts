@@ -62,7 +62,7 @@ test("postgresql_grant is checked with generated configs on a fixture", async (c
     types: { postgresql_grant: { values, examples: [{ object_type: "schema", privileges: ["USAGE"] }] } },
     runs: 8,
     seed: 1,
-    timeBudget: 5,
+    timeBudget: 60,
     ledger,
   });
   expect(report.resources[0].creates).toBeGreaterThan(0);

@@ -103,7 +103,7 @@ export class Investigator {
         return;
       this.#reshrinks.set(finding, reshrinks + 1);
       sequence = await this.#shrink(sequence, sighting, key, false, source, seen);
-      source.avoid?.(sequence);
+      source.avoid?.(sequence, false, true);
       // Where the plainest case shows it, there is no other trigger to find.
       if (source.explains?.(sequence) === false) this.#reshrinks.set(finding, RESHRINKS);
     }

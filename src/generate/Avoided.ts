@@ -107,8 +107,8 @@ export class Avoided {
     this.#root = root;
   }
 
-  /** With `culprits`, only the values of those parts count. */
-  add(sequence: ResourceCase, culprits?: SchemaPart[]): void {
+  /** With `culprits`, only the values of those parts count. `again` says that its fault is a known one. */
+  add(sequence: ResourceCase, culprits?: SchemaPart[], again = false): void {
     const all = featuresOf(this.#root, sequence);
     for (const feature of all) if (culprits?.every(({ path }) => !feature.startsWith(`${path}=`))) all.delete(feature);
     // A change needs some second value, and any will do.
@@ -122,7 +122,7 @@ export class Avoided {
     const tails = tailsOf(features);
     const anywhere = `anywhere\n${tails.join("\n")}`;
     const isSecond = this.#tails.size === this.#tails.add(anywhere).size;
-    if (isSecond && !this.#patterns.has(anywhere))
+    if (again && isSecond && !this.#patterns.has(anywhere))
       this.#patterns.set(anywhere, { ...this.#patterns.get(key)!, features: tails, isAnywhere: true });
   }
 

@@ -11,8 +11,11 @@ export interface CaseSource {
   observe?(sequence: Case, results: InstanceResult[], halted?: string): void;
   /** Simpler cases that may still show a fault at a node, boldest first. Without this, a case stays as it is. */
   shrink?(sequence: Case, fault: { node: string; severity: Fault["severity"]; halts?: boolean }): Iterable<Case>;
-  /** Steers away from whatever makes this shrunk case faulty. Of a `slow` one, only the costly values count. */
-  avoid?(sequence: Case, slow?: boolean): void;
+  /**
+   * Steers away from whatever makes this shrunk case faulty. Of a `slow` one, only the costly values count. It shows
+   * its fault `again` if another case has been avoided for that.
+   */
+  avoid?(sequence: Case, slow?: boolean, again?: boolean): void;
   /** True if the case has all that makes an avoided one faulty. Without this, a fault that comes again is only counted. */
   explains?(sequence: Case): boolean;
   /** By type. */

@@ -60,7 +60,7 @@ export interface Generator {
   /** Learns from a run of a sequence that `next` gave. Steps that were not reached have no result. */
   observe(sequence: ResourceCase, results: StepResult[]): void;
   /** Steers away from whatever makes this shrunk case faulty. A `slow` case need not be shrunk: only its costly values count. */
-  avoid(sequence: ResourceCase, slow?: boolean): void;
+  avoid(sequence: ResourceCase, slow?: boolean, again?: boolean): void;
   /** True if the sequence has all that makes one of the avoided cases faulty, so that shrinking it shows nothing new. */
   explains(sequence: ResourceCase): boolean;
   /** Simpler sequences, boldest first. Each is as safe to run as a generated one. */

@@ -127,7 +127,7 @@ class LearningGenerator implements Generator {
     });
   }
 
-  avoid(sequence: ResourceCase, slow = false): void {
+  avoid(sequence: ResourceCase, slow = false, again = false): void {
     const filled = resourceConfigs(sequence).flatMap((config) => filledIn(this.#root, config));
     for (const { part } of filled) part.facts.faulty = true;
     const costly = filled.filter(({ part, value }) => part.isLeaf && isCostlyValue(known(value)));
@@ -135,7 +135,7 @@ class LearningGenerator implements Generator {
       if (!part.facts.applied.has(known(value))) part.facts.failed.add(known(value));
       part.facts.derived = {};
     }
-    this.#avoided.add(sequence, slow ? costly.map(({ part }) => part) : undefined);
+    this.#avoided.add(sequence, slow ? costly.map(({ part }) => part) : undefined, again);
     if (!costly.some(({ part }) => roleOf(part).size)) return;
     this.#root.context.frugal = true;
     for (const part of this.#fields) part.facts.derived = {};

@@ -63,7 +63,7 @@ export function focusedSource({ configuration, focus, validate, ...options }: Fo
     *shrink(sequence) {
       for (const short of generator.shrink(lower(sequence))) yield lift(short);
     },
-    avoid: (sequence, slow) => generator.avoid(lower(sequence), slow),
+    avoid: (sequence, slow, again) => generator.avoid(lower(sequence), slow, again),
     explains: (sequence) => generator.explains(lower(sequence)),
     coverage: () => new Map([[type, generator.coverage()]]),
   };

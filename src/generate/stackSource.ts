@@ -92,7 +92,7 @@ export function stackSource({ configuration, seed, hasBackend, focusOn }: StackS
     observe: (sequence, results) => sourceOf(sequence)?.observe(sequence, results),
     shrink: (sequence, fault) =>
       simplerCases(sequence, fault, (simple) => sourceOf(simple)?.shrink(simple, fault) ?? []),
-    avoid: (sequence, slow) => sourceOf(sequence)?.avoid(sequence, slow),
+    avoid: (sequence, slow, again) => sourceOf(sequence)?.avoid(sequence, slow, again),
     coverage: () => sumCoverage([...sources.values()].flatMap((source) => [...source.coverage()])),
   };
 }

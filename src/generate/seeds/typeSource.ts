@@ -117,8 +117,8 @@ export function typeSource(setting: TypeSetting): TypeSource {
       const config = mapReferences(linked, ($ref) => (household.target($ref) ? `${UNIQUE}a` : { $ref }));
       return lift({ format: 1, resource, steps: [{ op: "apply", config }] }, []);
     },
-    avoid(sequence, slow) {
-      if (isOwn(sequence)) return generator.avoid(focusCase(sequence), slow);
+    avoid(sequence, slow, again) {
+      if (isOwn(sequence)) return generator.avoid(focusCase(sequence), slow, again);
       const parent = household.at(sequence.focus ?? "");
       if (parent && slow) household.dropSlow(parent);
     },
