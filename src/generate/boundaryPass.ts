@@ -86,11 +86,12 @@ function* oneByOne(fields: SchemaPart[]): Generator<EditScript> {
   yield* edgeRound();
   yield* each((part) => [[unset(part)], [unknown(set(part))]], optional);
   yield* together(fields);
-  // A switch often decides how an update is made.
-  const switches = optional.filter(({ kind, isOutermost }) => kind === "bool" && isOutermost);
+  // A switch often decides how an update is made, whether of what is required or of the rest.
+  const outer = optional.filter(({ isOutermost }) => isOutermost);
+  const isProven = ({ isLeaf, kind, facts }: SchemaPart): boolean => isLeaf && kind !== "bool" && facts.applied.size > 0 && !facts.faulty;
   yield* each(
-    (part) => [[set(part)], ...main.slice(0, 2).map((one) => [change(one)])],
-    main.length > 0 ? switches : [],
+    (part) => [[set(part)], ...main.slice(0, 1).map((one) => [change(one)]), outer.filter(isProven).filter(isPromising).map(set)],
+    outer.filter(({ kind }) => kind === "bool"),
   );
   yield* edgeRound();
   for (const part of fields) if (part.isCollection && isPromising(part)) yield* resizes(part);
@@ -100,7 +101,6 @@ function* oneByOne(fields: SchemaPart[]): Generator<EditScript> {
   yield* edgeRound();
   yield* edgeRound();
   // One attribute often decides what a change of another means.
-  const outer = optional.filter(({ isOutermost }) => isOutermost);
   for (const one of main.slice(0, 4))
     yield* each((part) => [[set(part), change(one)], [unknown(change(one))], [change(one)]], outer);
   while (created.length > 0) {
