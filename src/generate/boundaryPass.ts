@@ -18,6 +18,7 @@ const SPAN = 2;
 const TOGETHER = [ABOVE_DOUBLES, -1 - SPAN, shifted(INT64_MAX, -SPAN), 0];
 /** Up to this many attributes, a run without a backend has the time to take them one by one. */
 const FEW_FIELDS = 30;
+const MAX_TURNS = 5;
 
 const unknown = (edit: ConfigEdit): ConfigEdit => ({ ...edit, unknown: "whole" });
 const exactly = (part: SchemaPart, value: Input): ConfigEdit => ({ ...assign(part, value), exact: true });
@@ -42,6 +43,14 @@ function* together(fields: SchemaPart[]): Iterable<EditScript> {
   for (const numbers of siblingGroups(free.filter((part) => part.kind === "number" && !roleOf(part).size))) {
     for (const low of TOGETHER) yield [all(numbers, (part) => (roleOf(part).upper ? shifted(low, SPAN) : low))];
   }
+}
+
+/** Updates that each set one of the attributes which have given the least trouble, in place of the one before. */
+function inTurn(parts: SchemaPart[]): EditScript {
+  const proven = parts.filter(({ isLeaf, kind, facts }) => isLeaf && kind !== "bool" && facts.applied.size > 0);
+  const trouble = ({ facts }: SchemaPart): number => facts.failed.size + (facts.faulty ? 10 : 0);
+  const chosen = proven.sort((a, b) => trouble(a) - trouble(b)).slice(0, MAX_TURNS);
+  return chosen.map((part, index) => [...chosen.slice(Math.max(0, index - 1), index).map(unset), set(part)]);
 }
 
 function* resizes(part: SchemaPart): Iterable<EditScript> {
@@ -88,9 +97,8 @@ function* oneByOne(fields: SchemaPart[]): Generator<EditScript> {
   yield* together(fields);
   // A switch often decides how an update is made, whether of what is required or of the rest.
   const outer = optional.filter(({ isOutermost }) => isOutermost);
-  const isProven = ({ isLeaf, kind, facts }: SchemaPart): boolean => isLeaf && kind !== "bool" && facts.applied.size > 0 && !facts.faulty;
   yield* each(
-    (part) => [[set(part)], ...main.slice(0, 1).map((one) => [change(one)]), outer.filter(isProven).filter(isPromising).map(set)],
+    (part) => [[set(part)], ...inTurn(outer), ...main.slice(0, 1).map((one) => [change(one)])],
     outer.filter(({ kind }) => kind === "bool"),
   );
   yield* edgeRound();
