@@ -39,6 +39,9 @@ export interface Schedule {
   isFinal?(sighting: Sighting): boolean;
 }
 
+/** Takes what has been added. */
+type OnProgress = (more: { sequences: number; findings: number }) => void;
+
 /** Runs the cases of one type, one stack or one recording, and confirms and shrinks what they show. */
 export class CaseLoop {
   /** Some sequence of it has run to its end. */
@@ -54,24 +57,18 @@ export class CaseLoop {
   readonly #investigator: Investigator;
   readonly #controls: Controls;
   readonly #turn: Turn;
-  readonly #onSequence?: (findings: number) => void;
+  readonly #onProgress?: OnProgress;
   #hangs = 0;
   /** What shows that the backend no longer serves. */
   #outage?: string;
 
   /** @param type The type that it is about, which takes its notes. */
-  constructor(
-    testbed: Testbed,
-    tally: Tally,
-    type: string,
-    turn = Rota.alone(),
-    onSequence?: (findings: number) => void,
-  ) {
+  constructor(testbed: Testbed, tally: Tally, type: string, turn = Rota.alone(), onProgress?: OnProgress) {
     this.#testbed = testbed;
     this.#tally = tally;
     this.#type = type;
     this.#turn = turn;
-    this.#onSequence = onSequence;
+    this.#onProgress = onProgress;
     this.#runner = new LoopRunner(testbed, turn, (failure) => this.#lost(failure));
     this.#investigator = new Investigator(this.#runner, turn);
     this.#controls = new Controls((sequence) => this.#runner.run(sequence, { alone: true }));
@@ -131,10 +128,13 @@ export class CaseLoop {
           source.observe?.(result.sequence, result.results, result.sightings.find(({ halts }) => halts)?.node);
           controls.observe(result, given !== undefined);
           tally.add(result, type, validated);
+          const found = this.sightings.length;
+          this.#onProgress?.({ sequences: 1, findings: 0 });
           for (const run of await opening.take(result)) await examine(run);
           cases?.take(given![index % given!.length]!, await this.#pastFlakes(result, source), this.sightings);
           if (controls.isDue) this.#outage ??= await controls.outage();
-          this.#onSequence?.(investigator.findings.length);
+          if (this.sightings.length > found)
+            this.#onProgress?.({ sequences: 0, findings: this.sightings.length - found });
         },
       });
       for (const run of await opening.close()) await examine(run);

@@ -43,11 +43,9 @@ export async function checkTypes(
   }
 
   const results = await inTurns(testbed, types, options.timeBudget, async (turn, type) => {
-    let found = 0;
-    const loop = new CaseLoop(testbed, tally, type, turn, (findings) => {
-      progress.sequences++;
-      progress.findings += findings - found;
-      found = findings;
+    const loop = new CaseLoop(testbed, tally, type, turn, ({ sequences, findings }) => {
+      progress.sequences += sequences;
+      progress.findings += findings;
       options.onProgress?.({ ...progress, type });
     });
     const findings = await runLoop(loop, turn, type);
