@@ -4,7 +4,8 @@ import { linksIn } from "../config/linksIn.ts";
 import { nameOf } from "../config/NodeName.ts";
 import { UNIQUE } from "../config/unique.ts";
 import { Inquiry } from "../constraints/ownership/Inquiry.ts";
-import { judgeOwnership, PLACE, type Claim } from "../constraints/ownership/judgeOwnership.ts";
+import { isFitting } from "../constraints/ownership/isFitting.ts";
+import { judgeOwnership, type Claim } from "../constraints/ownership/judgeOwnership.ts";
 import { attributeKeys, documentKeys, formatKey, keysWhere, textAt, type Key } from "../constraints/ownership/Key.ts";
 import { nounsOf, ownName } from "../constraints/ownership/ownName.ts";
 import { isAmount, isDescriptive } from "../constraints/roleOf.ts";
@@ -111,11 +112,12 @@ export class Guard {
     const nouns = cached(this.#nouns, schema, () => new Set(Object.keys(schema.resources).flatMap(nounsOf)));
     const linksAt = ({ path }: Key): typeof links =>
       links.filter((one) => one.path[0] === path[0] && one.path.includes(path.at(-1)!));
+    const isGenerated = (address: string): boolean => configuration[address]?.generated === true;
     const parentAt = (key: Key): string | undefined => {
       const parent = linksAt(key).find(({ link: { target, path: at } }) => {
-        const block = blockAt(target);
-        if (configuration[target]?.generated && !isFitting(key, type, nameOf(target).type, schema)) return false;
-        return block && (IDENTIFIES.test(at.join(".")) || equal(at, ownName(nameOf(target).type, block)));
+        const [block, other] = [blockAt(target), nameOf(target).type];
+        if (isGenerated(target) && !isFitting(key, textAt(inquiry.object, key), [type, other], schema)) return false;
+        return block && (IDENTIFIES.test(at.join(".")) || equal(at, ownName(other, block)));
       });
       return parent && nameOf(parent.link.target).type;
     };
@@ -127,22 +129,13 @@ export class Guard {
       prefix,
       sharedPrefix: parents?.scope?.prefix,
       isLinked: (key) => linksAt(key).length > 0,
+      isGuessed: (key) => linksAt(key).some(({ link }) => isGenerated(link.target)),
       parentAt,
       isReference: ({ name }) => REFERS.test(name) || nouns.has(name.replace(/_(name|path)$/, "")),
       isPinned: ({ path }) => Object.hasOwn(values, attributePath(path)),
       importId: typeof importId === "string" ? importId : undefined,
     };
   }
-}
-
-/**
- * False if a generated parent may be a wrong guess, and so no better than a name that we made up. In an optional
- * attribute, a backend may ignore that.
- */
-function isFitting({ name, required }: Key, type: string, parent: string, { resources }: ProviderSchema): boolean {
-  const stem = name.replace(/_(id|name|path)$/, "");
-  if (required || nounsOf(parent).includes(stem)) return required || PLACE.test(name) || type.startsWith(`${parent}_`);
-  return PLACE.test(name) && !Object.keys(resources).some((other) => nounsOf(other)[0] === stem);
 }
 
 /** All that may identify an object, as text that is the same in every run. */

@@ -80,6 +80,8 @@ export class Runner {
     const repairs = fixture !== undefined && (fixture.fragile || mode.alone === true);
     const collides = backend && driver.collides(sequence);
     const job = async (worker: Worker): Promise<RunResult> => {
+      // Standing parents may live in it.
+      if (fixture?.fragile && repairs) await this.#parents.close();
       if (repairs) await fixture.repair();
       if (fixture?.broken) return notRun(sequence);
       const mayShare = backend && !collides && !repairs && !mode.fresh && !mode.alone;

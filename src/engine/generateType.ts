@@ -77,7 +77,7 @@ export async function generateType(check: Check, type: string, among: number): P
       ...plain,
       manual,
       seed: seedFor(options.seed, own),
-      hints: isFocus ? withReferences(check, configuration, node) : plain.hints,
+      hints: withReferences(check, configuration, node),
       steps: { ...plain.steps, import: plain.steps.import && !recording },
       async validate(config) {
         const errors = await validator.errorsOf(node, config, caseOf);

@@ -39,10 +39,9 @@ function partAt(root: SchemaPart, path: string, type: string): SchemaPart {
   return part;
 }
 
-/** Puts the user's values on their parts, and returns the examples as they may be run. Throws `UsageError`. */
-export function applyHints(root: SchemaPart, { hints, type }: GeneratorOptions, sample: Sampler): InputObject[] {
-  const { values = {}, examples = [] } = hints;
-  for (const [path, hint] of Object.entries(values)) {
+/** Puts the user's values on their parts. Throws `UsageError`. */
+export function pinValues(root: SchemaPart, { hints, type }: GeneratorOptions, sample: Sampler): void {
+  for (const [path, hint] of Object.entries(hints.values ?? {})) {
     if (hint === undefined) continue;
     const part = partAt(root, path, type);
     const convertHint = (data: unknown): Input => fitOrExplain(part, data, `the value for ${path} of ${type}`);
@@ -52,7 +51,13 @@ export function applyHints(root: SchemaPart, { hints, type }: GeneratorOptions, 
       throw new UsageError(`${path} of ${type} is required, so it cannot be null`);
     part.required = part.fixed !== null;
   }
-  const named = examples.map((data, index) => {
+}
+
+/** Pins the user's values, and returns the examples as they may be run. Throws `UsageError`. */
+export function applyHints(root: SchemaPart, options: GeneratorOptions, sample: Sampler): InputObject[] {
+  const { hints, type } = options;
+  pinValues(root, options, sample);
+  const named = (hints.examples ?? []).map((data, index) => {
     const written = fitOrExplain(root, data ?? [], `example ${index + 1} of ${type}`) as InputObject;
     // With a word left out or moved, the user's command could do something else altogether.
     for (const { part, value } of filledIn(root, written))

@@ -110,6 +110,17 @@ export class Inquiry {
     return content(reply.state).every((leaf) => known.has(JSON.stringify(leaf))) ? "echo" : "more";
   }
 
+  /** True if a read that has a key's value as its ID, and not at the key, finds it there in an object of another name. */
+  isIdOfAnother(key: Key, name: Key): Promise<boolean> {
+    const text = textAt(this.object, key);
+    return this.#once(`id ${formatKey(key)} ${text}`, async () => {
+      const state = setAt(this.#withId(text) as InputObject, key.path as ConfigPlace, null) as ValueObject;
+      const reply = await this.#ask("refresh", { state, private: "", identity: null });
+      const found = reply?.state ?? null;
+      return textAt(found, key) === text && textAt(found, name) !== textAt(state, name);
+    });
+  }
+
   /**
    * True if the object is shown not to exist. That takes its real ID, from the plan or from the user's template, since
    * a guess that finds nothing shows nothing.

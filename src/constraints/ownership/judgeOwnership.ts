@@ -30,6 +30,8 @@ export interface Claim {
   sharedPrefix?: string;
   /** True if an attribute's value comes from another node. */
   isLinked(key: Key): boolean;
+  /** True if that node is a parent which was generated, and so is not known to be where the object lives. */
+  isGuessed(key: Key): boolean;
   /** The type of the object of ours whose name or ID an attribute refers to, if it refers to one. */
   parentAt(key: Key): string | undefined;
   /** True if an attribute's name says that it holds the name or ID of another object. */
@@ -115,7 +117,7 @@ class Judge {
     const name = await this.#effectiveName();
     const isNamed = name !== undefined && this.#isMarked(name);
     const isPlain = isNamed && !name.inside && (name.name === "name" || !SINGLE.test(type));
-    if (isPlain && (await this.#forces(name))) return this.#unlessFound([name]);
+    if (isPlain && (await this.#forces(name))) return this.#byName(name);
 
     const rivals = await keysWhere(this.#set, (key) => !this.#isMarked(key) && this.#mayIdentify(key));
     const containers = await keysWhere(this.#set, (key) => this.#isMarked(key) && this.#contains(key, rivals));
@@ -136,6 +138,16 @@ class Judge {
     if (literal.length > 0 && !(isNew && literal.every((key) => isDescriptive(key.name))))
       return `its ${listed(literal)} may be what identifies it, and lacks the unique prefix`;
     return this.#unlessFound(fixed, true);
+  }
+
+  /** A name that cannot change identifies the object, unless the backend knows one by a literal value beside it. */
+  async #byName(name: Key): Promise<Grounds> {
+    const literal = this.#set.filter((key) => key.required && !this.#isMarked(key) && !isAmount(key.name));
+    const taken = await keysWhere(
+      literal,
+      async (key) => (await this.#forces(key)) && this.#claim.inquiry.isIdOfAnother(key, name),
+    );
+    return taken.length > 0 ? `a read by its ${listed(taken)} finds another object` : this.#unlessFound([name]);
   }
 
   async #mayIdentify(key: Key): Promise<boolean> {
@@ -170,9 +182,12 @@ class Judge {
 
   /** A read must not find the object in another parent. */
   async #unlessElsewhere(containers: Key[]): Promise<Grounds> {
-    // Nothing can be in a parent that we have made up.
-    if (!containers.some(this.#claim.isLinked)) return this.#unlessFound(containers);
-    const sight = await this.#claim.inquiry.look(containers, this.#text(containers[0] as Key));
+    const { type, inquiry, isLinked, isGuessed, parentAt } = this.#claim;
+    const isHome = (key: Key): boolean =>
+      isLinked(key) && (!isGuessed(key) || PLACE.test(key.name) || type.startsWith(`${parentAt(key)}_`));
+    // Nothing can be in a parent that we have made up, and a singleton may merely point to one that we have made.
+    if (!containers.some(isHome)) return this.#unlessFound(containers);
+    const sight = await inquiry.look(containers, this.#text(containers[0] as Key));
     return sight === "other" ? `a read finds it with another ${listed(containers)}` : containers;
   }
 

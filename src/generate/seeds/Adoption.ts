@@ -6,7 +6,7 @@ import { defuse } from "../../constraints/examples/defuse.ts";
 import { fit } from "../../constraints/examples/fit.ts";
 import { withOwnName } from "../../constraints/examples/withOwnName.ts";
 import { PLACE } from "../../constraints/ownership/judgeOwnership.ts";
-import { holdsReference } from "../../constraints/places.ts";
+import { filledIn, holdsReference, setAt } from "../../constraints/places.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
 import type { Input, InputObject } from "../../values/Input.ts";
 import { formatPath, type Path } from "../../values/Path.ts";
@@ -30,6 +30,12 @@ export function isNameLike(value: Input | undefined): value is string | number {
   return (
     typeof value === "number" || (typeof value === "string" && /^[^\s{"]{1,200}$/.test(value.replaceAll(UNIQUE, "a")))
   );
+}
+
+/** The user's `values` go before whatever an example has there. */
+function withoutPinned(root: SchemaPart, config: InputObject): InputObject {
+  const pinned = filledIn(root, config).filter(({ part }) => part.isPinned && !part.parent!.isPinned);
+  return pinned.reduce((result, { place }) => setAt(result, place, undefined), config);
 }
 
 /** Makes one seed of a sample, and parents of what it refers to. Whatever leads nowhere is a hole for the generator to fill. */
@@ -57,7 +63,7 @@ export class Adoption {
     let after: Parent[] = [];
     if (sample) {
       const others = ground.catalogue.beside(sample).filter((one) => !this.#open.includes(one));
-      const fitted = (fit(root, sample.config, true) ?? {}) as InputObject;
+      const fitted = withoutPinned(root, (fit(root, sample.config, true) ?? {}) as InputObject);
       const spelled = withSpelledParents(ground, sample, defuse(root, fitted), others);
       const linked = mapReferences(
         spelled,
@@ -69,7 +75,7 @@ export class Adoption {
       );
     }
     // Looking for parents takes long in a large provider, and none is made for a config that is only validated.
-    const written = (root.context.validateOnly ? [] : root.members).reduce(
+    const written = (root.context.validateOnly ? [] : root.members.filter((part) => !part.isPinned)).reduce(
       (result, part) => this.#withRequiredParent(part, isBorrowed ? this.#inSamePlace(part, result) : result),
       config,
     );

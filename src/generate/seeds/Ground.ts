@@ -1,8 +1,10 @@
 import type { Configuration } from "../../config/Configuration.ts";
+import { sampler } from "../../constraints/sampler.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
 import { cached } from "../../values/cached.ts";
 import type { InputObject } from "../../values/Input.ts";
 import { schemaOf, type Block, type ProviderSchema } from "../../values/Schema.ts";
+import { pinValues } from "../applyHints.ts";
 import type { GeneratorOptions } from "../Generator.ts";
 import { rootOf } from "../rootOf.ts";
 import { Catalogue, type Sample } from "./Catalogue.ts";
@@ -31,7 +33,7 @@ export interface Ground extends Pick<TypeSetting, "allows" | "optionsOf"> {
   types: string[];
   /** Undefined if the provider has no such type. */
   blockOf(type: string): Block | undefined;
-  /** A type's schema, for what its names and descriptions say. Nothing is learnt in it. */
+  /** A type's schema, for what its names and descriptions say and what the user has pinned. Nothing is learnt in it. */
   rootOf(type: string): SchemaPart;
 }
 
@@ -55,13 +57,20 @@ export interface Nursery {
 export function groundOf({ focus, schema, allows, optionsOf }: TypeSetting): Ground {
   const roots = new Map<string, SchemaPart>();
   const blockOf = (type: string): Block | undefined => schemaOf(schema, type)?.block;
+  const isAllowed = (type: string): boolean => !focus.validateOnly && allows(type);
+  function pinnedRoot(type: string): SchemaPart {
+    const root = rootOf({ ...focus, type, block: blockOf(type)! });
+    const options = type === focus.type ? focus : isAllowed(type) && optionsOf(type);
+    if (options) pinValues(root, options, sampler(options.seed));
+    return root;
+  }
   return {
     catalogue: Catalogue.of(focus.manual),
     standIns: focus.validateOnly ? focus.manual : undefined,
     types: Object.keys(schema.resources).sort(),
     blockOf,
-    rootOf: (type) => cached(roots, type, () => rootOf({ ...focus, type, block: blockOf(type)! })),
-    allows: (type) => !focus.validateOnly && allows(type),
+    rootOf: (type) => cached(roots, type, () => pinnedRoot(type)),
+    allows: isAllowed,
     optionsOf,
   };
 }

@@ -1,4 +1,5 @@
 import { cached } from "../../values/cached.ts";
+import { bareType } from "../../values/Schema.ts";
 import { Family, type Parent } from "./Family.ts";
 import type { Ground, Nursery } from "./Ground.ts";
 import { Search } from "./Search.ts";
@@ -39,6 +40,8 @@ export class Household extends Family<Search> implements Nursery {
   }
 
   lacks(type: string): void {
-    this.lacking.add(type);
+    // What a data source looks up must be made first.
+    const made = this.ground.blockOf(bareType(type)) ? bareType(type) : type;
+    if (!this.ground.allows(made)) this.lacking.add(made);
   }
 }

@@ -10,6 +10,7 @@ import { UNIQUE } from "../../config/unique.ts";
 import { joinParts } from "../../config/variables.ts";
 import { inferType } from "../../hcl/evaluation/typed.ts";
 import { iterate } from "../../hcl/evaluation/iterate.ts";
+import { cached } from "../../values/cached.ts";
 import { isInputObject, mapLeaves, type Input, type InputObject } from "../../values/Input.ts";
 import { mapObject } from "../../values/mapObject.ts";
 import { formatPath, stepKey, type Path } from "../../values/Path.ts";
@@ -19,6 +20,8 @@ import type { Typed, Value } from "../../values/Value.ts";
 /** How many local values may lead into one another. */
 const MAX_DEPTH = 8;
 const TOKEN = /@@(\d+)@@/;
+/** What a function such as `substr` may leave of one. */
+const CUT_TOKEN = /@@\d|\d@@/;
 
 function merged(into: Input | undefined, [step, ...rest]: Path, leaf: Input): Input {
   if (step === undefined) return into ?? leaf;
@@ -33,6 +36,8 @@ class Tokens {
   /** By token. A variable has no address, and nor has what a module or an ephemeral resource gives. */
   readonly #addresses: (string | undefined)[] = [];
   readonly #configuration: Configuration;
+  /** Each local value is worked out once, however many others use it. */
+  readonly #locals = new Map<string, Typed>();
 
   constructor(configuration: Configuration) {
     this.#configuration = configuration;
@@ -59,8 +64,10 @@ class Tokens {
   /** The input with a reference for each token. A variable is a hole, or the placeholder if it is part of a text. */
   restore(input: Input): Input {
     return mapLeaves(input, (leaf) => {
-      if (typeof leaf !== "string" || !TOKEN.test(leaf)) return leaf;
+      if (typeof leaf !== "string" || this.#addresses.length === 0) return leaf;
       const pieces = leaf.split(TOKEN);
+      if (pieces.some((piece) => CUT_TOKEN.test(piece))) return null;
+      if (pieces.length === 1) return leaf;
       const hole = pieces.join("") === pieces[1] ? null : UNIQUE;
       const referenceTo = ($ref?: string): Input => ($ref === undefined ? hole : { $ref });
       return joinParts(pieces.map((piece, index) => (index % 2 ? referenceTo(this.#addresses[Number(piece)]) : piece)));
@@ -75,7 +82,9 @@ class Tokens {
   #node(address: string, links: Link[], depth: number): Typed {
     if (nameOf(address).kind === "value") {
       const value = depth < MAX_DEPTH ? this.#configuration[address]?.config.value : undefined;
-      return inferType({ value: value === undefined ? this.#token() : this.evaluate(value, undefined, depth + 1) });
+      return cached(this.#locals, address, () =>
+        inferType({ value: value === undefined ? this.#token() : this.evaluate(value, undefined, depth + 1) }),
+      );
     }
     const own = links.filter(({ target }) => target === address);
     const isOwn = !/^(module|ephemeral)\./.test(address);
@@ -102,7 +111,9 @@ function isPlain(input: Input | undefined): input is InputObject {
 function firstElement(collection: Input): Bindings["each"] {
   try {
     const [[key, value] = []] = iterate(inferType(collection)) ?? [];
-    return value && { key: String(Array.isArray(collection) ? value.$value : key?.$value), value: value as Value };
+    const name = Array.isArray(collection) ? value?.$value : key?.$value;
+    // Of the instances of a resource, no key is known.
+    return value && { key: typeof name === "object" ? "a" : String(name), value: value as Value };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return undefined;
