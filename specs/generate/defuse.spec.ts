@@ -5,6 +5,7 @@ import { defineBlock } from "../../src/provider/defineBlock.ts";
 
 const NO_PROGRAM = "{{unique}}-no-such-program";
 const REF = { $ref: "test_parent.a.name" };
+const RAW = { $ref: "test_parent.a.domain" };
 const base64 = (text) => Buffer.from(text).toString("base64");
 
 function typeOf(value) {
@@ -43,6 +44,12 @@ test.each([
   [{ host: REF, name: { $concat: [REF, "/a"] }, statement: "CREATE ROLE \"{{name}}\" PASSWORD '{{password}}';" }],
   [{ addresses: ["192.168.0.1"], cname: "a.example.com." }, { type: "test_a_record_set" }],
   [{ srv: [{ target: "a.example.com.", port: 5060 }], nameservers: ["ns.example.com."] }, { type: "test_record" }],
+  [{ start: "2020-07-16T20:35:00Z" }, { attributes: { start: { description: "When the contact starts" } } }],
+  [{ email_from: "a@example.com" }, { attributes: { email_from: { description: "Whom to contact" } } }],
+  [{ key_id: "/tenants/a/keys/b", partition_key_path: "/a/id", monitor_config: [{ path: "/" }], backups_to_keep: 2 }],
+  [{ mount_dir: "/data" }, { attributes: { mount_dir: { description: "A directory within the container" } } }],
+  [{ server: { $ref: "test_parent.a.host" }, endpoint: { $ref: "test_parent.a.arn" }, zone: RAW }],
+  [{ icon: { $concat: ["\uE000", REF] }, body: "[".repeat(20_000) }],
   [{ command: "rm -rf /", url: "https://example.com" }, { validateOnly: true }],
 ])("%j stays as it is written", (config, options) => {
   expect(defused(config, options)).toEqual(config);
@@ -113,6 +120,37 @@ test.each([
     { options: { file_path: "{{unique}}audit-a" }, a: "{{unique}}file-a" },
   ],
   [{ host_path: [{ path: "/" }] }, { host_path: [{ path: "{{unique}}" }] }],
+  [{ custom_endpoint: [{ iam: "iam.example.com" }] }, { custom_endpoint: [{ iam: "127.0.0.1:1" }] }],
+  [
+    { host: "10.0.0.1", apiserver: "a.example.com", a: "Data Source=a.example.com;b=c" },
+    { host: "127.0.0.1:1", apiserver: "127.0.0.1:1", a: "Data Source=127.0.0.1:1;b=c" },
+  ],
+  [
+    { a: "{{unique}}.example.com:443", b: { $concat: [RAW, "://example.com"] } },
+    { a: "127.0.0.1:1", b: { $concat: [RAW, "://127.0.0.1:1"] } },
+  ],
+  [{ server: { $ref: "data.test_parent.a.host" } }, { server: "127.0.0.1:1" }],
+  [
+    { create: "echo a > b", on_end: "./end.sh", hook: "python3 a.py", test: ["CMD", "make"] },
+    { create: NO_PROGRAM, on_end: NO_PROGRAM, hook: NO_PROGRAM, test: [NO_PROGRAM, "make"] },
+  ],
+  [
+    { job: 'a {\n entrypoint = ["make"]\n servers = ["a"]\n}', unit: "[a]\nExecStart=make" },
+    {
+      job: `a {\n entrypoint = ["${NO_PROGRAM}"]\n servers = ["127.0.0.1:1"]\n}`,
+      unit: `[a]\nExecStart=${NO_PROGRAM}`,
+    },
+  ],
+  [{ template: "name: {{ .Name }}-a\ncommand:\n  - make\n" }, { template: NO_PROGRAM }],
+  [
+    { xml: "<a><command>make</command><host>db</host></a>" },
+    { xml: `<a><command>${NO_PROGRAM}</command><host>127.0.0.1:1</host></a>` },
+  ],
+  [{ body: '{"n": 12345678901234567891, "host": "a"}' }, { body: '{"n":12345678901234567891,"host":"127.0.0.1:1"}' }],
+  [
+    { logfile: "/data/a", workdir: "/data", kubeconfig: "/data/b" },
+    { logfile: "{{unique}}data-a", workdir: "{{unique}}data", kubeconfig: "{{unique}}data-b" },
+  ],
   [{ skip_destroy: true, deletion_policy: "ABANDON", timeouts: [{ create: "1s" }] }, { skip_destroy: false }],
   [{ wait_for_ready: true, wait: [{ rollout: true }] }, { wait_for_ready: false }],
 ])("%j is defused", (config, expected) => {

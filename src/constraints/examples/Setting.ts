@@ -14,11 +14,14 @@ export interface Setting {
   /** A port is set beside it. */
   hasPort?: boolean;
   /** What the whole example's IP addresses have become, so that distinct ones stay distinct. */
-  addresses: Map<string, string>;
+  addresses: Record<"four" | "six", Map<string, string>>;
 }
 
+/** What a key means is at its end. */
+const MAX_KEY = 120;
+
 export function wordsOfKey(key: string): string {
-  return snakeCase(key).replace(/[^a-z\d]+/g, "_");
+  return snakeCase(key.slice(-MAX_KEY)).replace(/[^a-z\d]+/g, "_");
 }
 
 export function underKey(setting: Setting, key: string, hasPort = false): Setting {
@@ -55,9 +58,17 @@ export function ordinaryAs(id: string, { part }: Setting): string {
   )[0]!;
 }
 
+export function holdsLabels(name: string): boolean {
+  return /(^|_)(labels|tags|selector)$/.test(name);
+}
+
+export function isRecordType(type: string): boolean {
+  return /_records?(_set)?(_v\d+)?$|_recordset|_rrset/.test(type);
+}
+
 /** It is a label, which is stored and compared and never acted on, whatever its key. */
 export function isLabel({ names, isKeyed }: Setting): boolean {
-  return isKeyed === true && /(^|_)(labels|tags|selector)$/.test(names.at(-2) ?? "");
+  return isKeyed === true && holdsLabels(names.at(-2) ?? "");
 }
 
 /** It is written for people, or names the schema of a document. */

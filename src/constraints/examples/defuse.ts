@@ -5,29 +5,31 @@ import { isNumber } from "../../values/Value.ts";
 import { isPortName } from "../roleOf.ts";
 import type { SchemaPart } from "../SchemaPart.ts";
 import { defuseText } from "./defuseText.ts";
+import { changeParts } from "./marks.ts";
 import { overridesOf } from "./overridesOf.ts";
-import { ordinaryAs, underKey, wordsOfKey, type Setting } from "./Setting.ts";
+import { underKey, wordsOfKey, type Setting } from "./Setting.ts";
 import { isRun } from "./withoutCommand.ts";
 import { withClosedUrls } from "./withoutHosts.ts";
 
-/** While a text is defused, a character from here on stands for each reference in it. */
-const FIRST_MARK = 0xe000;
-const MARK = /([\uE000-\uEFFF])/;
-
 function defuseParts(parts: Input[], setting: Setting): Input {
-  const marked = parts.map((part, index) =>
-    typeof part === "object" ? String.fromCharCode(FIRST_MARK + index) : String(part),
-  );
-  const text = defuseText(marked.join(""), setting, defuseData);
-  if (text === marked.join("")) return { $concat: parts };
-  const kept = text
-    .split(MARK)
-    .flatMap((piece) => (MARK.test(piece) ? (parts[piece.charCodeAt(0) - FIRST_MARK] ?? []) : piece || []));
-  return kept.length === 1 ? kept[0]! : { $concat: kept };
+  return changeParts(parts, (text) => defuseText(text, setting, defuseData));
+}
+
+/** Undefined if it must go, and one text cannot take its place. */
+function defuseReference(reference: Input, setting: Setting): Input | undefined {
+  const { part } = setting;
+  const defused = defuseParts([reference], setting);
+  if (defused === reference || part.isLeaf) return defused;
+  if (!isRun(setting) && !(part.isCollection && part.element.isLeaf)) return reference;
+  return (part.kind === "list" || part.kind === "set") && part.element.isLeaf ? [defused] : undefined;
 }
 
 function settingOf(part: SchemaPart): Setting {
-  return { part, names: part.chain.flatMap((one) => (one.isField ? one.snakeName : [])), addresses: new Map() };
+  return {
+    part,
+    names: part.chain.flatMap((one) => (one.isField ? one.snakeName : [])),
+    addresses: { four: new Map(), six: new Map() },
+  };
 }
 
 function defuseData(data: Input, setting: Setting): Input {
@@ -72,17 +74,14 @@ function defuseValue(value: Input, setting: Setting): Input | undefined {
   if (marker === "$unknown") return { $unknown: defuseData(value.$unknown ?? null, setting) };
   if (expression?.kind === "$concat" && Array.isArray(expression.argument))
     return defuseParts(expression.argument, setting);
-  if (marker !== "$ref") return undefined;
-  if (!isRun(setting)) return value;
-  const [{ part }, command] = [setting, ordinaryAs("command", setting)];
-  if (part.isLeaf) return command;
-  return part.kind === "list" && part.element.isLeaf ? [command] : undefined;
+  return marker === "$ref" ? defuseReference(value, setting) : undefined;
 }
 
 /**
  * An example's config, already fitted to the schema, as it may be sent: it runs no command, dials no host, touches no
  * file outside the scratch directory, leaves nothing behind and waits for nothing. The rest stays as it is written.
- * References stay, except in a command. Any other expression cannot be judged, and is left out.
+ * References stay, except in a command and where they may give a host or a file that was not defused as one. Any other
+ * expression cannot be judged, and is left out.
  */
 export function defuse(root: SchemaPart, config: InputObject): InputObject {
   return root.context.validateOnly ? config : defuseObject(config, settingOf(root));

@@ -9,7 +9,9 @@ import { isRecordData, namesHost } from "./withoutHosts.ts";
 function restricted(field: SchemaPart, value: Input): Input | undefined {
   const { reserved, locating, paired, naming } = roleOf(field);
   if (completesDelete(field)) return true;
-  if (reserved && !locating) return onlyValues(field)?.[0] ?? null;
+  // How many backups an object keeps while it lives says nothing of its end.
+  const isCount = field.kind === "number" && (field.required || field.snakeName.endsWith("_to_keep"));
+  if (reserved && !locating && !isCount) return onlyValues(field)?.[0] ?? null;
   if (isWaiting(field.snakeName) && !field.isLeaf && !field.required) return null;
   // Of the numbers that are restricted, that leaves limits on requests.
   if (field.kind !== "number" || paired || naming || hasFormat(field, "mode")) return undefined;

@@ -4,10 +4,16 @@ import { isDescribedAs, isLabel, isProse, lastName, ordinaryAs, type Setting } f
 /** Names for what a program is given, or a machine runs as it starts. */
 const FED_TO_PROGRAM = /(^|_)(args?|arguments?|inline|run|runcmd|(user|custom)_?data(_base64)?)$/;
 const SCRIPT_TEXT = /(^|_)(content|text)$/;
-const SHELL_TEXT = /^\s*(#!\s*\/|#cloud-config|(sudo|curl|wget|touch) +\S|rm +-|(\S*\/)?(ba|z|da)?sh +-c )/;
+const SHELL_STARTS = [
+  /#!\s*\/|#cloud-config|CMD(-SHELL)?$/,
+  /(sudo|curl|wget|touch) +\S|rm +-|echo .*[>|]/,
+  /(\S*\/)?((ba|z|da)?sh|python[\d.]*|perl|ruby|pwsh|powershell(\.exe)?) +(-\w|\S*\.\w+(\s|$))/,
+  /\.\/\S+\.(sh|py|ps1)(\s|$)/,
+];
+const SHELL_TEXT = new RegExp(String.raw`^\s*(${SHELL_STARTS.map(({ source }) => source).join("|")})`);
 
 /** `script`, and so `script_body` and `command_to_execute` too. */
-function namesCommand(name: string): boolean {
+export function namesCommand(name: string): boolean {
   const words = name.split("_");
   const isCommand = (count: number): boolean => formatNamed(words.slice(0, count).join("_"))?.id === "command";
   // Of the words for a command this one more often says how data is encoded.
