@@ -75,6 +75,16 @@ test("the docs lead to no host, and to no object of somebody else", async (conte
   expect(JSON.stringify(seen)).not.toMatch(/example\.com|"(admin|prod|main)"/);
 });
 
+test("nor does a value that looks like a name, or stands under a word that ends in one", async (context) => {
+  const values = { groupname: "dba", notify: "ann@corp.test", covers: "*", body: '{"id":"theirs"}' };
+  const body = Object.entries(values).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+  const files = { "docs/resources/other.md": fenced(`resource "acme_other" "a" {\n${body.join("\n")}\n}`) };
+  const attributes = Object.fromEntries(Object.keys(values).map((name) => [name, text]));
+  const { seen } = await check(context, files, attributes, () => true);
+  expect(seen).not.toEqual([]);
+  expect(seen.flatMap(Object.values).filter((value) => Object.values(values).includes(value))).toEqual([]);
+});
+
 test("a config that is only validated takes the sample IDs of what it refers to", async (context) => {
   const importing = (type, id) => ({
     [`docs/resources/${type}.md`]: `## Import\n\n$ terraform import acme_${type}.a ${id}\n`,

@@ -1,38 +1,25 @@
 import { defuseLeaf } from "../../constraints/examples/defuse.ts";
 import { distinct } from "../../constraints/Facts.ts";
-import { mayRefer } from "../../constraints/literals.ts";
-import { roleOf, singular } from "../../constraints/roleOf.ts";
+import { roleOf } from "../../constraints/roleOf.ts";
 import type { SchemaPart, TypeContext } from "../../constraints/SchemaPart.ts";
 import { argumentAt, argumentsOf, type Argument } from "../../repository/argumentsOf.ts";
 import type { Manual } from "../../repository/Manual.ts";
 import { valuesIn } from "../../repository/valuesIn.ts";
 import { cached } from "../../values/cached.ts";
-import { durationMs } from "../../values/durationMs.ts";
 import type { Input } from "../../values/Input.ts";
 import { parseNumber } from "../../values/numbers.ts";
+import { mayNameObject } from "./mayNameObject.ts";
 import { sampleIdsFor } from "./sampleIdsFor.ts";
 import { Usages } from "./Usages.ts";
 
 /** Each may cost a try. */
 const [MAX_OPTIONS, MAX_GUESSES] = [16, 3];
 
-const SAYS_NAME = /\b(names?|ids?|identifiers?|paths?|existing|mount(ed)?)\b/i;
-
-/** True unless a text here can be taken to name no object. */
-function mayNameObject(part: SchemaPart, value: Input, usages: Usages): boolean {
-  if (typeof value !== "string" || roleOf(part).descriptive || roleOf(part).named?.id === "version") return false;
-  if (durationMs(value) !== undefined || /^(true|false)$/.test(value)) return false;
-  return (
-    mayRefer(part, value) ||
-    SAYS_NAME.test(part.traits.description ?? "") ||
-    usages.names.has(value) ||
-    usages.typesCalled(singular(part.snakeName).replace(/.*_/, ""), "").length > 0 ||
-    usages.of(part).some(({ isReference }) => isReference)
-  );
-}
+/** What a page writes where the reader's own value goes. */
+const BLANK = /^(\(\w+: )?<[\w -]+>\)?$/;
 
 function asKindOf({ kind }: SchemaPart, value: Input | undefined): Input[] {
-  if (value === undefined || value === "") return [];
+  if (value === undefined || value === "" || BLANK.test(String(value))) return [];
   if (kind === "dynamic") return [value];
   return kind === "string" ? [String(value)] : [parseNumber(String(value)) ?? []].flat();
 }
