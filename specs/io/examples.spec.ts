@@ -1,7 +1,7 @@
-import { symlinkSync } from "node:fs";
+import { linkSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { readManual } from "../../src/repository/readManual.ts";
+import { manualOfRepository, readManual } from "../../src/repository/readManual.ts";
 import { project, tfshadow } from "../support/run.ts";
 import { noteCase, noteConfig } from "./support.ts";
 
@@ -74,6 +74,27 @@ test("a byte order mark and CRLF change nothing", async (context) => {
   const page = `${fenced(thing("a", "text = <<EOT\na\nEOT"))}\n* \`text\` - (Required) Text.\n`;
   const [plain, saved] = [page, `\ufeff${page.replaceAll("\n", "\r\n")}`].map((text) => ({ "r/thing.md": text }));
   expect(await read(context, saved)).toEqual(await read(context, plain));
+});
+
+test("long runs of one character are read in no time to speak of", async (context) => {
+  const [gap, tildes] = [" ", "~"].map((one) => one.repeat(300_000));
+  const page = `${tildes}\`\n${fenced(thing("a", `size = ${gap}1\nbroken = ${gap}?`))}`;
+  const { examples } = await read(context, { "a.md": page });
+  expect(examples[0].configuration).toEqual({ "acme_thing.a": { config: { size: 1 } } });
+});
+
+test("a folder past the limit is refused if it was named, and else read as far as the limit", async (context) => {
+  const root = project(context, { ...GO_MOD, "docs/0.md": fenced(thing("a")).padEnd(2 ** 20, "a") });
+  for (let copy = 1; copy <= 65; copy++) linkSync(join(root, "docs/0.md"), join(root, `docs/${copy}.md`));
+  await expect(readManual([root])).rejects.toThrow("more than 64 MiB of them, which is the limit");
+  expect((await manualOfRepository(root)(["acme_thing"])).examples).toHaveLength(1);
+});
+
+test("a repository is parsed only for a provider that it is about", async (context) => {
+  const files = { ...GO_MOD, "docs/resources/thing.md": fenced(`${thing("a")}resource "random_id" "a" {}`) };
+  const manualFor = manualOfRepository(project(context, files));
+  expect(await manualFor(["random_id"])).toBeUndefined();
+  expect((await manualFor(["acme_thing"])).examples).toHaveLength(1);
 });
 
 test("nothing outside the path is read, nor by an example outside its folder", async (context) => {

@@ -65,7 +65,7 @@ export async function checkLive(
         {
           testbed,
           options,
-          manual: prepared.manual,
+          manual: await prepared.manualFor?.(typeNames(schema)),
           allowed,
           parents: fixture,
           recording: record !== undefined,

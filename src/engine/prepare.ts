@@ -7,7 +7,7 @@ import { checkShape } from "../files/checkShape.ts";
 import { readDataFile } from "../files/readDataFile.ts";
 import type { ProviderSource } from "../provider/Provider.ts";
 import { isProviderRepository } from "../repository/isProviderRepository.ts";
-import type { Manual } from "../repository/Manual.ts";
+import type { ManualFor } from "../repository/Manual.ts";
 import { isInputObject, toInput, type InputObject } from "../values/Input.ts";
 import { UsageError } from "../values/UsageError.ts";
 import type { CheckOptions } from "./CheckOptions.ts";
@@ -21,7 +21,7 @@ export interface Prepared {
   providerConfig: InputObject;
   fixture?: LoadedStack;
   /** Unset if there is nothing to read, or nothing is generated. */
-  manual?: Manual;
+  manualFor?: ManualFor;
   /** The cases to run: the only ones with `cases`, and otherwise the first. */
   cases: NamedCase[];
   /** Also check what belongs to no type, such as the schema of the provider config. */
@@ -60,9 +60,12 @@ function withSettings(cases: NamedCase[], config: InputObject, env: CheckOptions
   return cases.map((one) => ({ ...one, sequence: withVariables(one.sequence, valueOf) }));
 }
 
-async function manualOf({ examples, cases }: CheckOptions): Promise<Manual | undefined> {
+async function manualOf({ examples, cases }: CheckOptions): Promise<ManualFor | undefined> {
   if (cases || !(examples ? examples.length > 0 : isProviderRepository("."))) return undefined;
-  return (await import("../repository/readManual.ts")).readManual(examples);
+  const { manualOfRepository, readManual } = await import("../repository/readManual.ts");
+  if (!examples) return manualOfRepository(process.cwd());
+  const manual = await readManual(examples);
+  return async () => manual;
 }
 
 export async function prepare(given: CheckOptions): Promise<Prepared> {
@@ -84,6 +87,6 @@ export async function prepare(given: CheckOptions): Promise<Prepared> {
   const cases = withSettings(read, providerConfig, options.env);
   const providers = {};
   for (const { name, sequence } of cases) mergeProviders(providers, sequence.providers ?? {}, name);
-  const manual = await manualOf(options);
-  return { options, candidate, providerConfig, fixture, manual, cases, wholeProvider: !options.cases };
+  const manualFor = await manualOf(options);
+  return { options, candidate, providerConfig, fixture, manualFor, cases, wholeProvider: !options.cases };
 }

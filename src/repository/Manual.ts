@@ -18,3 +18,6 @@ export interface Manual {
   /** By resource type, the sample ID with which the docs import one, such as `default/example`. */
   importIds: Map<string, string>;
 }
+
+/** The manual for a provider with these types, if there is one. */
+export type ManualFor = (types: string[]) => Promise<Manual | undefined>;

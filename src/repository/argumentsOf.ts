@@ -11,6 +11,8 @@ export interface Argument {
 
 /** More than this is no description of one argument. */
 const MAX_TEXT = 3000;
+/** In a longer paragraph, each further line is taken by itself. */
+const MAX_LINES = 8;
 
 const ITEM = /^(\s*)[*+-]\s+(?:\*\*`?|\[?`)([\w.-]+)(?:`?\*\*|`(?:\]\([^)]*\))?)(.*)/;
 const HEADING = /^(#+)\s*(.*)/;
@@ -23,7 +25,7 @@ function plain(text: string): string {
   return text
     .slice(0, MAX_TEXT)
     .replace(NEED, "")
-    .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/\[([^[\]]*)\]\([^)\]]*\)/g, "$1")
     .replace(/\(see below for nested schema\)|^[\s:–—-]+/g, "")
     .replace(/\s+/g, " ")
     .trim();
@@ -35,7 +37,7 @@ export function argumentsOf(page: string): Argument[] {
   let [section, isSkipped] = ["", false];
   /** The items that the next line may be part of, outermost first. */
   let open: { indent: number; argument: Argument }[] = [];
-  let [isAfterBlank, paragraph] = [false, ""];
+  let [isAfterBlank, paragraph, length] = [false, "", 0];
   for (const line of splitPage(page).prose.map((one) => one.slice(0, MAX_TEXT).trimEnd())) {
     const [, indent = "", name, text = ""] = ITEM.exec(line) ?? [];
     const title = HEADING.exec(line)?.[2]?.replaceAll("\\", "") ?? /^(Required|Optional|Read-Only):$/.exec(line)?.[1];
@@ -53,8 +55,9 @@ export function argumentsOf(page: string): Argument[] {
       open.at(-1)!.argument.text += ` ${line}`;
     else if (line !== "") {
       open = [];
-      paragraph = plain(isAfterBlank ? line : `${paragraph} ${line}`);
-      if (OPENS_BLOCK.test(paragraph) && !/^[~!-]>/.test(paragraph)) section = paragraph;
+      [paragraph, length] = isAfterBlank ? [line, 1] : [`${paragraph} ${line}`, length + 1];
+      const sentence = length <= MAX_LINES ? plain(paragraph) : plain(line);
+      if (OPENS_BLOCK.test(sentence) && !/^[~!-]>/.test(sentence)) section = sentence;
     }
     isAfterBlank = line === "";
   }

@@ -5,7 +5,8 @@ import { namesIn } from "../plugin/locate/executablesIn.ts";
 import { messageOf, UsageError } from "../values/UsageError.ts";
 import { isProviderRepository } from "./isProviderRepository.ts";
 
-const [MAX_FILE_MIB, MAX_TOTAL_MIB, MAX_NAMES] = [1, 64, 200_000];
+export const MAX_FILE_MIB = 1;
+const [MAX_TOTAL_MIB, MAX_NAMES] = [64, 200_000];
 
 const PAGE = /\.(md|markdown|mdx)$/i;
 const MODULE_FILE = /\.(tf|tofu)$/;
@@ -25,7 +26,8 @@ function read(name: string, status: Stats): TextFile {
   return { name, text: new TextDecoder().decode(readFileSync(name)).replace(/\r\n?/g, "\n"), isPage: PAGE.test(name) };
 }
 
-function filesUnder(root: string): TextFile[] {
+/** Past a limit it stops, and says which. */
+function filesUnder(root: string): { files: TextFile[]; excess?: string } {
   const [files, seen, realRoot] = [[] as TextFile[], new Set<string>(), realpathSync.native(root)];
   let [bytes, names] = [0, 0];
   const visit = (path: string, wanted: RegExp[]): void => {
@@ -50,14 +52,24 @@ function filesUnder(root: string): TextFile[] {
     for (const folder of ["docs", "website/docs"]) visit(join(root, folder), [PAGE]);
     visit(join(root, "examples"), [MODULE_FILE]);
   }
-  return files;
+  if (names > MAX_NAMES) return { files, excess: `it holds more than ${MAX_NAMES.toLocaleString("en")} names` };
+  if (bytes > MAX_TOTAL_MIB * 2 ** 20) return { files, excess: `it holds more than ${MAX_TOTAL_MIB} MiB of them` };
+  return { files };
+}
+
+/** Those of a repository that nobody has named, as far as the limits allow. */
+export function filesWithinLimits(root: string): TextFile[] {
+  return filesUnder(root).files;
 }
 
 /** The pages and HCL files of a checkout, a folder or a file, in order. Nothing outside it is read. */
 export function filesOf(path: string): TextFile[] {
   try {
     const status = statSync(path);
-    return status.isDirectory() ? filesUnder(path) : [read(path, status)];
+    if (!status.isDirectory()) return [read(path, status)];
+    const { files, excess } = filesUnder(path);
+    if (excess) throw new Error(`${excess}, which is the limit`);
+    return files;
   } catch (error) {
     const problem = (error as NodeJS.ErrnoException).code === "ENOENT" ? "it does not exist" : messageOf(error);
     throw new UsageError(`cannot read the examples in ${path}: ${problem}; give a checkout, a folder or a file`);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isFile } from "../plugin/locate/executablesIn.ts";
 
 const SIGNS = ["terraform-registry-manifest.json", "docs/resources", "website/docs/r"];
-const PROVIDER_MODULE = /^\s*module\s.*terraform-provider-|\/terraform-plugin-(?:sdk|framework|go)\b/m;
+const PROVIDER_MODULE = /^[ \t]*module\s.*terraform-provider-|\/terraform-plugin-(?:sdk|framework|go)\b/m;
 
 function goModule(directory: string): string {
   try {

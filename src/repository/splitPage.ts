@@ -4,7 +4,7 @@ export interface CodeBlock {
   line: number;
 }
 
-const FENCE = /^([ \t]*)(`{3,}|~{3,})([^`]*)$/;
+const FENCE = /^([ \t]*)(`{3,}|~{3,}(?!~))([^`]*)$/;
 
 /** The fenced blocks of a Markdown page, and the lines around them. */
 export function splitPage(page: string): { blocks: CodeBlock[]; prose: string[] } {

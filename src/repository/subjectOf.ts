@@ -10,7 +10,7 @@ const KINDS = new Map([
   ["ephemeral-resources", "ephemeral."],
 ]);
 
-function prefixOf(type: string): string {
+export function prefixOf(type: string): string {
   return /([^._]*)[^.]*$/.exec(type)![1]!;
 }
 
@@ -31,10 +31,10 @@ export function subjectOf(path: string, text: string, prefix: string): string | 
   const stem = basename(resolve(path)).replace(/\..*/, "").replaceAll("-", "_");
   const heading = /^# .*/m.exec(text)?.[0].replaceAll("\\", "") ?? "";
   const titled = heading.match(/\w+/g)?.filter((word) => word.startsWith(`${prefix}_`)) ?? [];
-  const declared = declaredIn(text).map(({ type }) => type);
+  const declared = new Set(declaredIn(text).map(({ type }) => type));
   const named = stem.startsWith(`${prefix}_`) ? stem : `${prefix}_${stem}`;
-  const borneOut = [named, stem, ...titled, ...declared.map((type) => `${prefixOf(type)}_${stem}`)].find((type) =>
-    declared.includes(kind + type),
+  const borneOut = [named, stem, ...titled, ...[...declared].map((type) => `${prefixOf(type)}_${stem}`)].find((type) =>
+    declared.has(kind + type),
   );
   return kind + (borneOut ?? titled[0] ?? named);
 }

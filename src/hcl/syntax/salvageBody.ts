@@ -3,6 +3,7 @@ import { SourceError } from "./SourceError.ts";
 
 /** Each level is parsed again, so this bounds the work on one text. */
 const MAX_LEVELS = 16;
+const MAX_GAP = 200;
 
 /** Where a declaration starts, even if brackets before it were left open. */
 const DECLARATION = /^(?:(?:resource|data|ephemeral|variable|output|provider|module) +"[^{=]*|locals *)\{/;
@@ -28,7 +29,8 @@ function itemsOf(source: string, firstLine: number): Item[] {
       continue;
     }
     for (const [token] of line.matchAll(TOKEN)) {
-      if (token.startsWith("<<")) isEnd = (later) => later.trim() === token.replace(/^<<-?/, "");
+      const marker = /^<<-?(.*)/.exec(token)?.[1];
+      if (marker) isEnd = (later) => later.trim() === marker;
       else if (token.startsWith("/*") && !token.endsWith("*/")) isEnd = (later) => later.includes("*/");
       else if ("[{(".includes(token)) depth++;
       else if ("]})".includes(token)) depth = Math.max(0, depth - 1);
@@ -66,7 +68,15 @@ function salvageItems(source: string, firstLine: number, level: number): SourceB
   };
 }
 
+/** The parser takes quadratic time over a run of white space, so a long one becomes its last line break and indent. */
+function withoutLongGaps(source: string): string {
+  return source.replace(/\s+/g, (gap) =>
+    gap.length <= MAX_GAP ? gap : gap.slice(Math.max(0, gap.lastIndexOf("\n"))).slice(0, MAX_GAP),
+  );
+}
+
 /** Parses a file, leaving out each attribute and block that is not valid HCL. */
-export function salvageBody(source: string, firstLine = 1): SourceBody {
+export function salvageBody(written: string, firstLine = 1): SourceBody {
+  const source = withoutLongGaps(written);
   return parsed(source, firstLine) ?? salvageItems(source, firstLine, 0);
 }
