@@ -61,7 +61,7 @@ export function addStackCommand(program: Command): void {
       collectNamed,
     )
     .option("--env <name[=value]>", "pass a variable to the providers (repeatable)", collect)
-    .option("--time-budget <seconds>", "start no sequence after this long", toNumber)
+    .option("--time-budget <seconds>", "end the check after this long, teardown aside", toNumber)
     .option("--concurrency <n>", "sequences at once", toNumber)
     .option("--rereads <n>", "how often to read again from a backend that lags", toNumber)
     .option("-c, --config <file>", "a config file, for its options by type")

@@ -50,7 +50,7 @@ export function addCheckFlags(command: Command): Command {
     .option("--disposable", "the backend is a throwaway, so check singletons and literal names too")
     .option("--runs <n>", "sequences per type; with --case, repeats", toNumber)
     .option("--seed <n>", "reproduce an earlier run", toNumber)
-    .option("--time-budget <seconds>", "start no sequence after this long", toNumber)
+    .option("--time-budget <seconds>", "end the check after this long, teardown aside", toNumber)
     .option("--concurrency <n>", "sequences at once", toNumber)
     .option("--rereads <n>", "how often to read again from a backend that lags", toNumber);
   return addRunFlags(command);

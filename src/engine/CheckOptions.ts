@@ -60,7 +60,7 @@ export interface CheckOptions extends RunOptions {
   inventory?: string;
   /** Report as errors what core excuses in legacy (SDKv2) replies. Default false. */
   strict?: boolean;
-  /** Seconds after which no further sequence starts. Default: no limit. */
+  /** Seconds for the whole check, teardown aside. Default: no limit. */
   timeBudget?: number;
   /** Sequences at once. Default: by the number of cores; 4 with a backend; 1 in-process. */
   concurrency?: number;
