@@ -152,7 +152,10 @@ export function ordinaryLeaves(part: SchemaPart): Input[] {
   const viable = listed.length === 0 && cheap.some((value) => !facts.failed.has(value)) ? cheap : usable;
   const isSpent = viable.every((value) => facts.failed.has(value)) && (viable.length === 0 || part.field.required);
   // What has worked goes first, and what has failed last.
-  const rank = (value: Input): number => (facts.applied.has(value) ? 0 : facts.failed.has(value) ? 2 : 1);
+  // A larger number that has worked among many others is no more ordinary for it.
+  const keepsOrder = kind === "number" && !part.field.required && facts.failed.size === 0;
+  const rank = (value: Input): number =>
+    facts.applied.has(value) && !keepsOrder ? 0 : facts.failed.has(value) ? 2 : 1;
   const values = distinct([...viable, ...(isSpent ? lastResorts(part) : [])]);
   return (facts.derived.ordinary = values.sort((a, b) => rank(a) - rank(b)));
 }
