@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { errorsOf, project } from "../support/run.ts";
-import { checkWith, fixed, refuse, SPACE, text, within, world } from "./parentsSupport.ts";
+import { checkWith, fixed, needed, refuse, SPACE, text, within, world } from "./parentsSupport.ts";
 
 /** A type whose backend counts its IDs up from the first. */
 function numbered(first) {
@@ -77,3 +77,27 @@ test("standing parents are gone before a damaged fixture is built anew", async (
   });
   expect([errorsOf(report), backend.store.size]).toEqual([["perpetual-diff note"], 0]);
 });
+
+test.for([[[]], [["x_record"]]])(
+  "a host that is reached by a reference is not dialled: %j",
+  async ([parents], context) => {
+    const backend = world({
+      x_record: { attributes: { name: fixed(), value: text(), labels: { type: ["map", "string"], optional: true } } },
+      x_job: { attributes: { name: fixed(), server: needed(), host: text() } },
+    });
+    const x_job = `
+    resource "x_record" "r" {
+      name   = "r"
+      value  = "db.example.com"
+      labels = { peer = "peer.example.com" }
+    }
+    resource "x_job" "j" {
+      name   = "j"
+      server = x_record.r.value
+      host   = x_record.r.labels.peer
+    }`;
+    await checkWith(context, backend, "x_job", { x_job }, { parents, runs: 6 });
+    expect(backend.made("x_job")).not.toEqual([]);
+    expect(JSON.stringify(backend.made("x_job"))).not.toMatch(/(db|peer)\.example/);
+  },
+);

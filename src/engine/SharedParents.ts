@@ -57,6 +57,7 @@ export class SharedParents {
     const { configuration, steps } = sequence;
     return (
       this.#isSafe &&
+      this.#testbed.driver.within !== undefined &&
       this.#sound.get(configuration) === true &&
       Object.values(configuration).some(({ generated }) => generated) &&
       steps.every(({ op }) => op !== "handover" && op !== "drift") &&

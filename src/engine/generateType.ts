@@ -13,7 +13,7 @@ import type { Manual } from "../repository/Manual.ts";
 import type { Parents } from "../terraform/DeploymentSetting.ts";
 import { toInput, type InputObject } from "../values/Input.ts";
 import { mapObject } from "../values/mapObject.ts";
-import { checkReference } from "./checkCase.ts";
+import { canHandOver, checkReference } from "./checkCase.ts";
 import { defaultRuns } from "./generation.ts";
 import { generatorOptions, seedFor } from "./generatorOptions.ts";
 import { neverCreated } from "./neverCreated.ts";
@@ -93,6 +93,7 @@ export async function generateType(check: Check, type: string, among: number): P
     schema: testbed.providers.get(UNDER_TEST)!.real.schema,
     fixture: parents?.configuration ?? {},
     allows: (other) => allowed.has(other),
+    survives: (other) => canHandOver([{ type: other, ...testbed.driver.providerOf(other, { config: {} }) }]),
     optionsOf: (other) => optionsOf(other, false),
     onConfiguration: (configuration) => testbed.driver.guard.watch(configuration),
   });

@@ -88,6 +88,14 @@ export function terraformDriver(
     };
   }
 
+  function within(this: TerraformDriver, parents: Parents): TerraformDriver {
+    const inspect: Parents["inspect"] = async () => [
+      ...(await parents.inspect()),
+      ...((await options.parents?.inspect()) ?? []),
+    ];
+    return { ...this, walker: walkerOn({ configuration: parents.configuration, scope: parents.scope, inspect }) };
+  }
+
   return {
     ...terraformKeeper,
     providerOf,
@@ -110,13 +118,8 @@ export function terraformDriver(
         return { backend, pinned: Object.keys((backend && options.hooks(type).values) || {}) };
       }),
     walker: walkerOn(options.parents),
-    within(parents) {
-      const inspect: Parents["inspect"] = async () => [
-        ...(await parents.inspect()),
-        ...((await options.parents?.inspect()) ?? []),
-      ];
-      return { ...this, walker: walkerOn({ configuration: parents.configuration, scope: parents.scope, inspect }) };
-    },
+    // A recorded object has one prefix, so its parents must be those of its own run.
+    within: record ? undefined : within,
     isNamed(sequence) {
       const { type, block } = facts(sequence, sequence.focus!);
       const name = ownName(type, block!);

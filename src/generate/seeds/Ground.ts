@@ -20,6 +20,8 @@ export interface TypeSetting {
   allows(type: string): boolean;
   /** For a parent of the type. */
   optionsOf(type: string): GeneratorOptions;
+  /** False for a type that the candidate of a gate no longer has. */
+  survives(type: string): boolean;
   /** Is told of each configuration before a case has it. */
   onConfiguration(configuration: Configuration): void;
 }

@@ -34,6 +34,7 @@ export class Search implements ParentSearch {
   /** Some config has got past the guard. */
   hasSent = false;
   readonly #household: Home;
+  readonly #hasBackend: boolean;
   readonly #remedies: Remedies;
   readonly #seeds: (() => Seed)[];
   /** The latest seed with the name that its example has, for a type whose names are not the user's to choose. */
@@ -43,6 +44,7 @@ export class Search implements ParentSearch {
   /** @param isParent The first seed goes before the user's examples, since it is the one that suits the child. */
   constructor(household: Home, options: GeneratorOptions, seeds: (() => Seed)[], isParent = false) {
     this.#household = household;
+    this.#hasBackend = options.backend;
     this.#seeds = seeds;
     this.generator = createGenerator({
       ...options,
@@ -112,7 +114,8 @@ export class Search implements ParentSearch {
     const household = this.#household;
     const twinOf = (reference: string): Input => {
       const parent = household.target(reference);
-      if (!parent || !JSON.stringify(parent.config).includes(UNIQUE)) return { $ref: reference };
+      // In a backend, the same config with no name of ours may be the same object.
+      if (!parent || (this.#hasBackend && !JSON.stringify(parent.config).includes(UNIQUE))) return { $ref: reference };
       const twin = Object.assign(household.add(parent), { status: parent.status });
       return { $ref: twin.address + reference.slice(parent.address.length) };
     };

@@ -1,12 +1,15 @@
+import { parseLink } from "../../config/Link.ts";
+import { defuseLeaf } from "../../constraints/examples/defuse.ts";
 import { ownName } from "../../constraints/ownership/ownName.ts";
 import { roleOf } from "../../constraints/roleOf.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
 import { cached } from "../../values/cached.ts";
 import { formatPath } from "../../values/Path.ts";
 import { isDataSource, bareType } from "../../values/Schema.ts";
-import type { Sample } from "./Catalogue.ts";
+import type { Sample, Usage } from "./Catalogue.ts";
 import type { Ground, Nursery } from "./Ground.ts";
 import { bestFirst, kinship, wordsOf } from "./kinship.ts";
+import { plainValueOf } from "./plainValueOf.ts";
 
 /** What an attribute may refer to. */
 export interface Lead {
@@ -40,6 +43,12 @@ function handleOf(ground: Ground, type: string, name: string): string | undefine
     (one) => block.attributes[one]?.type === "string" || block.attributes[one]?.type === "number",
   );
   return found ?? (own ? formatPath(own) : block.attributes.id && "id");
+}
+
+/** False if what an example refers to is a value that could do harm in the part, such as a host. */
+function isHarmless(ground: Ground, part: SchemaPart, { target, attribute }: Usage): boolean {
+  const plain = target && plainValueOf(ground, target, parseLink(`${target.address}.${attribute}`).path);
+  return !plain || defuseLeaf(part, plain.value) === plain.value;
 }
 
 /** Gives how much speaks for a type by its name alone: that of the attribute, its description, and what an error has called its value. */
@@ -93,9 +102,10 @@ export function leadsFor(ground: Ground, part: SchemaPart, called?: string): Lea
       ({ user, path, type }) =>
         ground.blockOf(type) && (!VAGUE.test(name) || (user.type === owner && path === part.path)),
     );
-  for (const { user, type, attribute, target } of bestFirst(usages, ({ user }) => kinship(user.type, owner))) {
+  for (const usage of bestFirst(usages, ({ user }) => kinship(user.type, owner))) {
+    const { user, type, attribute, target } = usage;
     const near = kinship(user.type, owner);
-    if (!leads.has(type))
+    if (!leads.has(type) && isHarmless(ground, part, usage))
       add(type, attribute, user.type === owner ? 12 : near < 0.3 ? 1 + near : 2.5 + 5 * near, target);
   }
   if (part.kind === "number" && !roleOf(part).naming) return [...leads.values()];

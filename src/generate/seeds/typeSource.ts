@@ -53,7 +53,9 @@ export function typeSource(setting: TypeSetting): TypeSource {
 
   function lift(short: ResourceCase, needed = household.neededBy(resourceConfigs(short), search.after)): Case {
     const parents = household.nodesOf(needed);
-    const sequence = toCase(short, { ...fixture, ...parents });
+    const canHandOver = needed.every((parent) => setting.survives(parent.type));
+    const steps = short.steps.filter(({ op }) => canHandOver || op !== "handover");
+    const sequence = toCase({ ...short, steps }, { ...fixture, ...parents });
     const configuration = cached(
       configurations,
       JSON.stringify([short.resource, parents]),
