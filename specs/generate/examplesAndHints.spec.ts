@@ -54,19 +54,39 @@ test("where an example looks its parent up, the flag that is named is for making
   expect(report.incomplete).toEqual([expect.stringContaining("add --parent x_space. ")]);
 });
 
-const LOCALS = Array.from({ length: 9 }, (_, index) => {
-  const uses = Array.from({ length: 12 }, () => `local.l${index + 1}`);
-  return `l${index} = length([${uses.join(", ")}])`;
+/** Eight levels of locals, in which each uses all of the next. */
+const LOCALS = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((level) => {
+  const namesAt = (own) => Array.from({ length: 12 }, (_, index) => `l${own}_${index}`);
+  const uses = namesAt(level + 1).map((name) => (level < 7 ? `local.${name}` : "x_other.b.id"));
+  return namesAt(level).map((name) => `${name} = length([${uses.join(", ")}])`);
 });
 
 test.for([
   ["a part of a variable", "note = substr(var.a, 0, 3)", "", null],
   ["the key of another resource's instance", "for_each = x_other.a\nnote = each.key", "", "a"],
-  ["locals that use one another often", "note = local.l0", `locals {\n${LOCALS.join("\n")}\nl9 = 1\n}\n`, "12"],
+  ["locals that use one another often", "note = local.l0_0", `locals {\n${LOCALS.join("\n")}\n}\n`, "12"],
 ])("an example with %s gives a plain value or a hole", async ([, setting, before, note], context) => {
   const backend = world({ x_thing: { attributes: { name: fixed(), note: text() } } });
   const other = resource("x_other", 'for_each = toset(["b"])');
   const x_thing = before + other + resource("x_thing", 'name = "a"', setting, "depends_on = [x_other.a]");
   await checkWith(context, backend, "x_thing", { x_thing }, { runs: 1 });
   expect(backend.made("x_thing")[0].note).toBe(note);
+});
+
+test("what examples tell a parent to ignore is no finding when its child changes it", async (context) => {
+  const read = ({ state }) => {
+    const grant = [...backend.store.values()].find(({ role }) => role === state.name);
+    return backend.store.has(`x_role/${state.id}`) ? { ...state, grants: grant?.name ?? null } : null;
+  };
+  const backend = world({
+    x_role: { attributes: { name: fixed(), grants: text() }, hooks: { read } },
+    x_grant: { attributes: { name: fixed(), role: fixed() } },
+  });
+  const role = (...more) => resource("x_role", 'name = "r"', ...more);
+  const examples = {
+    x_grant: role() + resource("x_grant", 'name = "g"', "role = x_role.a.name"),
+    x_role: role("lifecycle {\nignore_changes = [grants, gone]\n}"),
+  };
+  const report = await checkWith(context, backend, "x_grant", examples, { parents: ["x_role"], runs: 6 });
+  expect([report.findings, report.incomplete]).toEqual([[], []]);
 });

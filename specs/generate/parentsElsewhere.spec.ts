@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { defineProvider, recordProvider } from "tfshadow";
 import { project } from "../support/run.ts";
-import { checkWith, fixed, needed, SPACE, text, within, world } from "./parentsSupport.ts";
+import { checkWith, fixed, needed, refuse, SPACE, text, within, world } from "./parentsSupport.ts";
 
 const ID = { type: "string", computed: true };
 const QUEUE = within("queue", { note: text() });
@@ -30,7 +30,8 @@ test("a gate checks a type whose parent's type the candidate has dropped", async
 
 test("with no backend, a reference to a parent with no name is changed too", async (context) => {
   let made = 0;
-  const create = ({ planned }) => ({ ...planned, id: `id-${made++}` });
+  const create = ({ planned }) =>
+    /^id-\d+$/.test(planned.key_id ?? "id-0") ? { ...planned, id: `id-${made++}` } : refuse("that is no key");
   const provider = defineProvider({
     resources: {
       x_key: { schema: { attributes: { id: ID, algorithm: fixed() } }, create },

@@ -75,6 +75,14 @@ export class Catalogue {
     return this.#byExample.get(example)!.get(address) ?? this.#byType.get(nameOf(address).type)?.find(isOnPage);
   }
 
+  /** The attributes that examples of a type leave to its children to change, with `ignore_changes`. */
+  ignoredIn(type: string): string[] {
+    const all = this.samplesOf(type).map(({ example, address }) => example.configuration[address]!.ignoreChanges);
+    return [
+      ...new Set(all.flatMap((paths) => (Array.isArray(paths) ? paths : [])).map((path) => path.split(/[.[]/)[0]!)),
+    ];
+  }
+
   usagesOf(name: string): Usage[] {
     return this.#usages.get(name) ?? [];
   }

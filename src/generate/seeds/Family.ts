@@ -22,6 +22,8 @@ export interface Parent<Search extends ParentSearch = ParentSearch> {
   mark: string;
   sample?: Sample;
   search: Search;
+  /** The attributes that a child may change. */
+  ignored: string[];
   /** Unset while a new one is to be found. */
   config?: InputObject;
   status: "untried" | "proven" | "failed";
@@ -36,7 +38,7 @@ export class Family<Search extends ParentSearch = ParentSearch> {
     return this.#parents.size;
   }
 
-  add(own: Pick<Parent<Search>, "type" | "sample" | "search" | "config">): Parent<Search> {
+  add(own: Pick<Parent<Search>, "type" | "sample" | "search" | "ignored" | "config">): Parent<Search> {
     const number = this.#parents.size + 1;
     const parent = { ...own, address: `${own.type}.parent_${number}`, mark: `p${number}`, status: "untried" as const };
     this.#parents.set(parent.address, parent);
@@ -91,7 +93,7 @@ export class Family<Search extends ParentSearch = ParentSearch> {
   }
 
   #nodeOf(parent: Parent): Node {
-    const { address, config = {}, mark, search } = parent;
+    const { address, config = {}, mark, search, ignored } = parent;
     const marked = (part: Input): Input => (typeof part === "string" ? part.replaceAll(UNIQUE, UNIQUE + mark) : part);
     const referred = this.neededBy(config, [], [parent]);
     const beside = this.neededBy(config, search.after, [parent]).filter((one) => !referred.includes(one));
@@ -100,6 +102,7 @@ export class Family<Search extends ParentSearch = ParentSearch> {
         partsOf(leaf).length > 1 ? joinParts(partsOf(leaf).map(marked)) : marked(leaf),
       ) as InputObject,
       ...(beside.length > 0 && { dependsOn: beside.map((one) => one.address) }),
+      ...(ignored.length > 0 && { ignoreChanges: ignored }),
       generated: true,
     };
     const key = JSON.stringify([address, node]);

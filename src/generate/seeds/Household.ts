@@ -26,6 +26,7 @@ export class Household extends Family<Search> implements Nursery {
       const parent = this.add({
         type,
         sample,
+        ignored: this.ground.catalogue.ignoredIn(type).filter((name) => this.ground.rootOf(type).member(name)),
         search: new Search(this, this.ground.optionsOf(type), [() => seed], true),
       });
       if (this.size > MAX_FAMILY || this.#slow.has(type)) parent.status = "failed";
