@@ -153,3 +153,19 @@ test("a port is not filled in beside a switch that only sounds like a host", asy
   );
   expect(backend.made("x_service")[0].check_port).toBe(null);
 });
+
+test("a fault that the only base config shows does not keep its other attributes from being tried", async (context) => {
+  const attributes = { name: fixed(), key: text(), note: text(), size: text() };
+  const check = ({ key }) => key?.startsWith("K") || refuse("no");
+  const read = ({ state }) => (backend.store.has(`x_thing/${state.id}`) ? { ...state, key: state.key.trim() } : null);
+  const backend = world({ x_thing: { attributes, check, hooks: { read } } });
+  const report = await checkWith(
+    context,
+    backend,
+    "x_thing",
+    { x_thing: 'resource "x_thing" "a" {\nname = "a"\nkey = "K\\n"\n}' },
+    { runs: 40 },
+  );
+  expect(errorsOf(report)).toEqual(["perpetual-diff key"]);
+  expect(report.resources[0].coverage.attributes.note.change).toBeGreaterThan(3);
+});

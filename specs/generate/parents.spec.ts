@@ -226,3 +226,17 @@ test("a parent whose create crashes gives way to another", async (context) => {
     true,
   ]);
 });
+
+test("runs that get in each other's way through a value of an example are made one at a time", async (context) => {
+  const reports = [];
+  for (const concurrency of [1, 4]) {
+    const check = ({ name, note }, { all }) =>
+      all("x_space").some((other) => other.name !== name && other.note === note) && refuse("overlaps another space");
+    const backend = world({ x_space: { ...SPACE, check }, x_queue: within("queue", { note: text() }) });
+    reports.push(
+      (await checkWith(context, backend, "x_queue", QUEUE, { ...PARENTS, concurrency, runs: 40 })).resources[0],
+    );
+  }
+  expect(reports[1]).toEqual(reports[0]);
+  expect(reports[0].refused).toBeLessThan(20);
+});

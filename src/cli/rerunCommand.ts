@@ -67,7 +67,7 @@ export function rerunCommand(command: Command, type: string | undefined, seed: n
   const generates = command.getOptionValue("case") === undefined;
   const resources = generates && type ? [type] : ((command.getOptionValue("resource") ?? []) as string[]);
   const given = (command.getOptionValue("parent") ?? []) as string[];
-  for (const one of generates && type ? parents : [])
+  for (const one of generates && type ? new Set(parents) : [])
     if (!given.includes(one)) parts.push(shellQuote(["--parent", one]));
   for (const one of resources) parts.push(shellQuote(["--resource", one]));
   if (generates) parts.push("--seed", String(seed));

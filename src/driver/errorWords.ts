@@ -34,6 +34,10 @@ export const saysLacking = (text: string): boolean => saysAbsent(text) || LACKIN
 /** Another object has the name. */
 export const saysTaken = (text: string): boolean => TAKEN.test(text);
 
+/** Another object has something that no two may have. */
+export const saysClash = (text: string): boolean =>
+  saysTaken(text) || /overlap|\bexisting\b|collid|collision/i.test(text);
+
 /** The request did not reach the backend. */
 export const saysUnsent = (text: string): boolean => UNSENT.test(text);
 

@@ -7,6 +7,7 @@ import { SAFETY } from "../terraform/admit.ts";
 import type { Walk } from "../terraform/Walk.ts";
 import { cached } from "../values/cached.ts";
 import { equal } from "../values/equal.ts";
+import { Clashes } from "./Clashes.ts";
 import { plainFinding } from "./Report.ts";
 import { runCase } from "./runCase.ts";
 import { notRun, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
@@ -27,6 +28,7 @@ export class Runner {
   readonly #testbed: Testbed;
   readonly #shared: SharedWorkers;
   readonly #parents: SharedParents;
+  readonly #clashes = new Clashes();
   #calm: number;
   #leaks = 0;
 
@@ -67,8 +69,8 @@ export class Runner {
     await Promise.all([this.#shared.close(), this.#parents.close()]);
   }
 
-  /** A run that shares anything counts only if nothing came of that. Otherwise it is made again by itself. */
-  async #run(sequence: Case, mode: RunMode): Promise<RunResult> {
+  /** A run that shares anything counts only if nothing came of that. Otherwise it is made again by itself, or wholly `apart`. */
+  async #run(sequence: Case, mode: RunMode, apart = false): Promise<RunResult> {
     const testbed = this.#testbed;
     const { workers, driver, backend, fixture } = testbed;
     if (this.#calm >= CALM && !mode.fresh && !mode.impatient && !mode.alone) {
@@ -79,15 +81,24 @@ export class Runner {
     }
     const repairs = fixture !== undefined && (fixture.fragile || mode.alone === true);
     const collides = backend && driver.collides(sequence);
+    const isApart = apart || this.#clashes.areShown;
+    const isAlone = repairs || collides || isApart || (backend && mode.alone === true);
+    let hadCompany = !isAlone;
     const job = async (worker: Worker): Promise<RunResult> => {
-      // Standing parents may live in it.
-      if (fixture?.fragile && repairs) await this.#parents.close();
+      // Standing parents may live in the fixture.
+      if (isApart || (fixture?.fragile && repairs)) await this.#parents.close();
+      hadCompany ||= this.#parents.areStanding;
       if (repairs) await fixture.repair();
       if (fixture?.broken) return notRun(sequence);
-      const mayShare = backend && !collides && !repairs && !mode.fresh && !mode.alone;
+      const mayShare = backend && !isAlone && !mode.fresh && !this.#clashes.areShown;
       return this.#parents.run(sequence, mayShare, (own) => runCase(own, worker, sequence, mode));
     };
-    const result = this.#seen(await workers.use(job, repairs || collides || (backend && mode.alone)));
+    const result = this.#seen(await workers.use(job, isAlone));
+    if (backend && hadCompany && this.#clashes.isSuspect(result)) {
+      const alone = await this.#run(sequence, mode, true);
+      this.#clashes.compare(result, alone);
+      return alone;
+    }
     // What has a literal name would be in the way of every later run.
     if (result.leaked && backend) this.#leaks += collides ? MAX_LEAKS : 1;
     if (!fixture || !result.damaged) return result;

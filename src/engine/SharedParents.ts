@@ -27,6 +27,10 @@ export class SharedParents {
     this.#testbed = testbed;
   }
 
+  get areStanding(): boolean {
+    return this.#idle.length > 0;
+  }
+
   /** Runs a case on standing parents if it `may` and that is safe, and otherwise, or as well, by itself. */
   async run(sequence: Case, may: boolean, run: (testbed: Testbed) => Promise<RunResult>): Promise<RunResult> {
     const shared = may && this.#suits(sequence) ? await this.#runShared(sequence, run) : undefined;

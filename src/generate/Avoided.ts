@@ -130,9 +130,13 @@ export class Avoided {
     return this.#matches(sequence).length > 0;
   }
 
-  /** True if the case should not be run. A fault that needs no odd value is so broad that it may hide others. */
-  bars(sequence: ResourceCase, probe: boolean): boolean {
-    const matches = this.#matches(sequence);
+  /**
+   * True if the case should not be run. A fault that needs no odd value is so broad that it may hide others. One that the
+   * `base` has too bars nothing, or there would be nothing left to run.
+   */
+  bars(sequence: ResourceCase, probe: boolean, base?: ResourceCase): boolean {
+    const unavoidable = base ? this.#matches(base) : [];
+    const matches = this.#matches(sequence).filter((match) => !unavoidable.includes(match));
     if (matches.length === 0) return false;
     if (!matches.every(({ isBroad }) => isBroad)) return true;
     if (!probe) return ++this.#turnedAway % RANDOM_PASS !== 0;

@@ -117,6 +117,7 @@ class LearningGenerator implements Generator {
         this.#transitions.record(transitionsBetween(root, before, step.config));
         // What was probed around a config that could not be applied has shown nothing.
         if (!before && this.#bases.worked(config)) this.#pass = undefined;
+        if (!before) this.#preferSoundBase();
         before = step.config;
       } else if (equal(config, step.config) && (result || index === 0)) {
         // Where a value was unknown, that may be all that the provider minded.
@@ -136,6 +137,7 @@ class LearningGenerator implements Generator {
       part.facts.derived = {};
     }
     this.#avoided.add(sequence, slow ? costly.map(({ part }) => part) : undefined, again);
+    this.#preferSoundBase();
     if (!costly.some(({ part }) => roleOf(part).size)) return;
     this.#root.context.frugal = true;
     for (const part of this.#fields) part.facts.derived = {};
@@ -156,6 +158,10 @@ class LearningGenerator implements Generator {
     return { attributes, randomSequences: this.#random, ...(rejection && { rejection }) };
   }
 
+  #preferSoundBase(): void {
+    this.#bases.prefer((config) => !this.#avoided.explains(this.#alone(config)));
+  }
+
   get #fields(): SchemaPart[] {
     return (this.#surveyed ??= survey(this.#root));
   }
@@ -168,7 +174,7 @@ class LearningGenerator implements Generator {
       (await this.#nextBase()) ??
       (await this.#nextProbe()) ??
       (await this.#nextRandom()) ??
-      (this.#bases.main && this.#toCase([{ op: "apply", config: this.#bases.main }]))
+      (this.#bases.main && this.#alone(this.#bases.main))
     );
   }
 
@@ -216,13 +222,20 @@ class LearningGenerator implements Generator {
 
   /** As much of one draft as validation accepts and no known fault bars. The bar may be on a step between configs. */
   async #draw(drafts: Arbitrary<Draft>, isProbe: boolean): Promise<ResourceCase | undefined> {
+    const base = this.#bases.isWorking ? this.#alone(this.#bases.main!) : undefined;
     let steps = await repairDraft(this.#sample(drafts), this.#repairer);
     for (; steps.length > 0; steps = steps.slice(0, steps.findLastIndex(isApply))) {
       const bare = steps.filter(isApply).map(({ op, config }) => ({ op, config }));
-      const sequence = [steps, bare].map((some) => this.#toCase(some)).find((one) => !this.#avoided.bars(one, isProbe));
+      const sequence = [steps, bare]
+        .map((some) => this.#toCase(some))
+        .find((one) => !this.#avoided.bars(one, isProbe, base));
       if (sequence) return sequence;
     }
     return undefined;
+  }
+
+  #alone(config: InputObject): ResourceCase {
+    return this.#toCase([{ op: "apply", config }]);
   }
 
   #toCase(steps: ResourceStep[]): ResourceCase {

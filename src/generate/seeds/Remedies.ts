@@ -105,7 +105,7 @@ export class Remedies {
     );
   }
 
-  /** For an error that gives a value as the name of something that is not there. What may be left out needs a strong lead. */
+  /** For an error that gives a value as the name of something that is not there. What may be left out, or is nested, needs a strong lead. */
   forAbsent(config: InputObject, error: string): InputObject | undefined {
     if (!saysLacking(error)) return undefined;
     const blamed = this.#literals(config).filter(({ part, value }) => mentions(error, value) || speaksOf(error, part));
@@ -114,7 +114,7 @@ export class Remedies {
       linked ??
       this.linker.linked(
         config,
-        blamed.filter(({ part }) => part.field.required),
+        blamed.filter(({ part }) => part.field.required && part.field.isOutermost),
         0,
         error,
       )

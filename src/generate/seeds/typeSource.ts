@@ -80,6 +80,11 @@ export function typeSource(setting: TypeSetting): TypeSource {
   function observeParents({ configuration }: Case, results: InstanceResult[], halted = ""): boolean {
     for (const result of results) {
       const parent = household.at(result.node);
+      // One that has been made before is refused for the sake of its like, and the newest of those gives way.
+      const alike = Object.keys(configuration)
+        .flatMap((address) => household.at(address) ?? [])
+        .filter(({ type: own }) => own === parent?.type);
+      if (parent?.status === "proven" && result.stage && alike.length > 1) alike.at(-1)!.status = "failed";
       // Another run may have made it change its config since.
       const isCurrent = parent?.config && household.nodesOf([parent])[result.node] === configuration[result.node];
       if (!parent || !isCurrent || parent.status !== "untried") continue;
