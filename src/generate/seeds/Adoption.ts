@@ -13,7 +13,6 @@ import { formatPath, type Path } from "../../values/Path.ts";
 import { typeAt } from "../../values/typeAt.ts";
 import { standInFor } from "../dictionary/standInFor.ts";
 import type { Sample } from "./Catalogue.ts";
-import { defuseReferences } from "./defuseReferences.ts";
 import { donorsOf } from "./donorsOf.ts";
 import type { Parent } from "./Family.ts";
 import type { Ground, Nursery, Seed } from "./Ground.ts";
@@ -65,8 +64,7 @@ export class Adoption {
     if (sample) {
       const others = ground.catalogue.beside(sample).filter((one) => !this.#open.includes(one));
       const fitted = withoutPinned(root, (fit(root, sample.config, true) ?? {}) as InputObject);
-      const safe = defuseReferences(ground, sample, defuse(root, fitted));
-      const spelled = withSpelledParents(ground, sample, safe, others);
+      const spelled = withSpelledParents(ground, sample, defuse(root, fitted), others);
       const linked = mapReferences(
         spelled,
         (text, isPart) => this.#follow(sample, text, isBorrowed) ?? (isPart ? UNIQUE : null),
