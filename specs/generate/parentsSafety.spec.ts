@@ -78,26 +78,13 @@ test("standing parents are gone before a damaged fixture is built anew", async (
   expect([errorsOf(report), backend.store.size]).toEqual([["perpetual-diff note"], 0]);
 });
 
-test.for([[[]], [["x_record"]]])(
-  "a host that is reached by a reference is not dialled: %j",
-  async ([parents], context) => {
-    const backend = world({
-      x_record: { attributes: { name: fixed(), value: text(), labels: { type: ["map", "string"], optional: true } } },
-      x_job: { attributes: { name: fixed(), server: needed(), host: text() } },
-    });
-    const x_job = `
-    resource "x_record" "r" {
-      name   = "r"
-      value  = "db.example.com"
-      labels = { peer = "peer.example.com" }
-    }
-    resource "x_job" "j" {
-      name   = "j"
-      server = x_record.r.value
-      host   = x_record.r.labels.peer
-    }`;
-    await checkWith(context, backend, "x_job", { x_job }, { parents, runs: 6 });
-    expect(backend.made("x_job")).not.toEqual([]);
-    expect(JSON.stringify(backend.made("x_job"))).not.toMatch(/(db|peer)\.example/);
-  },
-);
+test("a required file that was defused is not linked back to the label that gave it", async (context) => {
+  const labels = { type: ["map", "string"], optional: true };
+  const site = { attributes: { name: fixed(), labels } };
+  const backend = world({ x_site: site, x_job: { attributes: { name: fixed(), filename: needed() } } });
+  const x_job =
+    'resource "x_site" "s" {\nname = "s"\nlabels = { log = "/data/log" }\n}\n' +
+    'resource "x_job" "j" {\nname = "j"\nfilename = x_site.s.labels["log"]\n}';
+  await checkWith(context, backend, "x_job", { x_job }, { parents: ["x_site"], runs: 3 });
+  expect(backend.made("x_job")[0].filename).not.toContain("/data");
+});
