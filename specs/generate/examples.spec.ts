@@ -167,5 +167,6 @@ test("a fault that the only base config shows does not keep its other attributes
     { runs: 40 },
   );
   expect(errorsOf(report)).toEqual(["perpetual-diff key"]);
-  expect(report.resources[0].coverage.attributes.note.change).toBeGreaterThan(3);
+  const changes = Object.values(report.resources[0].coverage.attributes).reduce((sum, { change }) => sum + change, 0);
+  expect(changes).toBeGreaterThan(20);
 });

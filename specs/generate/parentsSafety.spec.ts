@@ -47,14 +47,17 @@ test("a singleton that a read finds does not become ours by pointing to a parent
   expect(report.incomplete).toEqual([expect.stringContaining("Skipped")]);
 });
 
-test("a value beside the name, by which a read finds somebody's object, gets the prefix too", async (context) => {
-  const theirs = { "x_team/ops": { id: "ops", name: "Theirs", handle: "ops" } };
-  const team = { attributes: { name: fixed(), handle: fixed() }, idOf: ({ handle }) => handle };
-  const backend = world({ x_team: team }, theirs);
-  const example = 'resource "x_team" "a" {\nname = "Ops"\nhandle = "ops"\n}';
-  const report = await checkWith(context, backend, "x_team", { x_team: example });
-  expect([Object.fromEntries(backend.store), report.ok, report.incomplete]).toEqual([theirs, true, []]);
-});
+test.for([fixed(), text({ forceNew: true })])(
+  "a value beside the name, by which a read finds somebody's object, gets the prefix too (%#)",
+  async (handle, context) => {
+    const theirs = { "x_team/ops": { id: "ops", name: "Theirs", handle: "ops" } };
+    const team = { attributes: { name: fixed(), handle }, idOf: (one) => one.handle ?? one.name };
+    const backend = world({ x_team: team }, theirs);
+    const example = 'resource "x_team" "a" {\nname = "Ops"\nhandle = "ops"\n}';
+    const report = await checkWith(context, backend, "x_team", { x_team: example });
+    expect([Object.fromEntries(backend.store), report.ok, report.incomplete]).toEqual([theirs, true, []]);
+  },
+);
 
 test("standing parents are gone before a damaged fixture is built anew", async (context) => {
   const remove = ({ state }) => {

@@ -123,13 +123,13 @@ test("with a backend, whatever may name an object carries the placeholder, unles
 test("with a backend, a rate limit is never low enough to lock anybody out, and no timeout is set", async () => {
   const configs = await everyConfig(
     {
-      attributes: { name: required(), rate: required("number"), interval: optional("number") },
+      attributes: { name: required(), rate: required("number"), rate_interval: optional("number") },
       blocks: { timeouts: { nesting: "single", attributes: { create: optional() } } },
     },
     { backend: true, type: "test_rate_limit" },
   );
   expect(Math.min(...valuesOf(configs, "rate"))).toBe(1_000_000);
-  expect(valuesOf(configs, "interval")).toContain(1);
+  expect(valuesOf(configs, "rate_interval")).toContain(1);
   expect(valuesOf(configs, "timeouts")).toEqual([]);
 });
 

@@ -20,6 +20,7 @@ export const UNUSED_IDS = [2_147_480_001, 2_147_480_002];
 /** A limit on requests may apply to every client, and to the call that would delete it. These hold nobody back. */
 const AMPLE_RATES = [1_000_000, 2_000_000];
 export const THROTTLES = /rate_?limit|throttl|quota/;
+const SPAN = /(^|_)(duration|interval|period|window)(_|$)/;
 const RATE = /(^|_)(rate|requests|rps|qps|burst|leases)(_|$)/;
 
 const WHOLLY = new RegExp(
@@ -70,7 +71,13 @@ export function onlyValues(part: SchemaPart): Input[] | undefined {
   if (reserved || awaitsReadiness(part)) return part.kind === "bool" ? [false] : [];
   if (completesDelete(part)) return [true];
   if (paired) return part.kind === "number" ? [1] : part.snakeName.endsWith("port") ? ["1"] : ["127.0.0.1"];
-  if (part.kind === "number" && backend && THROTTLES.test(`${type} ${part.path}`) && RATE.test(part.snakeName))
+  if (
+    part.kind === "number" &&
+    backend &&
+    THROTTLES.test(`${type} ${part.path}`) &&
+    RATE.test(part.snakeName) &&
+    !SPAN.test(part.snakeName)
+  )
     return AMPLE_RATES;
   if (part.kind === "number")
     return hasFormat(part, "mode") ? [0o755, 0o700] : backend && naming ? UNUSED_IDS : undefined;

@@ -47,10 +47,6 @@ export class Bases {
     return this.#working.length === 0 && this.hasDrafts;
   }
 
-  get isWorking(): boolean {
-    return this.#working.length > 0;
-  }
-
   /** Makes a config that passes a test the main one, if that does not and another that has been created does. */
   prefer(test: (config: InputObject) => boolean): void {
     if (this.main && !test(this.main)) this.main = this.#working.find(test) ?? this.main;

@@ -56,6 +56,8 @@ class LearningGenerator implements Generator {
   #surveyed?: SchemaPart[];
   /** The scripts of the boundary pass that are left, and the lone configs that it has made. */
   #pass?: { scripts: Iterator<EditScript>; made: Memory };
+  /** The main configs whose create has given an object. */
+  readonly #created = new Memory();
   #made = 0;
   #random = 0;
 
@@ -117,6 +119,7 @@ class LearningGenerator implements Generator {
         this.#transitions.record(transitionsBetween(root, before, step.config));
         // What was probed around a config that could not be applied has shown nothing.
         if (!before && this.#bases.worked(config)) this.#pass = undefined;
+        if (!before && result.state !== null && equal(config, this.#bases.main)) this.#created.add(config);
         if (!before) this.#preferSoundBase();
         before = step.config;
       } else if (equal(config, step.config) && (result || index === 0)) {
@@ -222,7 +225,8 @@ class LearningGenerator implements Generator {
 
   /** As much of one draft as validation accepts and no known fault bars. The bar may be on a step between configs. */
   async #draw(drafts: Arbitrary<Draft>, isProbe: boolean): Promise<ResourceCase | undefined> {
-    const base = this.#bases.isWorking ? this.#alone(this.#bases.main!) : undefined;
+    const main = this.#bases.main!;
+    const base = this.#created.has(main) ? this.#alone(main) : undefined;
     let steps = await repairDraft(this.#sample(drafts), this.#repairer);
     for (; steps.length > 0; steps = steps.slice(0, steps.findLastIndex(isApply))) {
       const bare = steps.filter(isApply).map(({ op, config }) => ({ op, config }));

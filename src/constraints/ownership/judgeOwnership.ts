@@ -142,7 +142,7 @@ class Judge {
 
   /** A name that cannot change identifies the object, unless the backend knows one by a literal value beside it. */
   async #byName(name: Key): Promise<Grounds> {
-    const literal = this.#set.filter((key) => key.required && !this.#isMarked(key) && !isAmount(key.name));
+    const literal = this.#set.filter((key) => !this.#isMarked(key) && !isAmount(key.name));
     const taken = await keysWhere(
       literal,
       async (key) => (await this.#forces(key)) && this.#claim.inquiry.isIdOfAnother(key, name),

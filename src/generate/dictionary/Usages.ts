@@ -10,7 +10,7 @@ import { bestFirst, kinship } from "../seeds/kinship.ts";
 import { standInFor } from "./standInFor.ts";
 
 /** A value that an example gives to an attribute. */
-export interface Usage {
+export interface GivenValue {
   type: string;
   /** The name of the block around the attribute. Empty at the top level. */
   outer: string;
@@ -23,7 +23,7 @@ const all = new WeakMap<Manual, Usages>();
 
 /** What the examples of a manual give to attributes, by the attributes' names. */
 export class Usages {
-  readonly #byName = new Map<string, Usage[]>();
+  readonly #byName = new Map<string, GivenValue[]>();
   /** What examples call their objects. */
   readonly names = new Set<Input>();
   /** The types that the manual knows, by each ending of their names: `role` and `auth_role` for `x_auth_role`. */
@@ -58,7 +58,7 @@ export class Usages {
   }
 
   /** Those of the closest types come first, and among them those in a block of the same name. */
-  of({ name, field, context: { type = "" } }: SchemaPart): Usage[] {
+  of({ name, field, context: { type = "" } }: SchemaPart): GivenValue[] {
     const [outer, provider] = [field.parent?.name ?? "", `${bareType(type).split("_")[0]}_`];
     const own = (this.#byName.get(name) ?? []).filter((usage) => bareType(usage.type).startsWith(provider));
     const closeness = new Map<string, number>();

@@ -1,7 +1,7 @@
 import { parseLink } from "../../config/Link.ts";
 import { defuseLeaf } from "../../constraints/examples/defuse.ts";
 import { ownName } from "../../constraints/ownership/ownName.ts";
-import { roleOf } from "../../constraints/roleOf.ts";
+import { roleOf, singular } from "../../constraints/roleOf.ts";
 import type { SchemaPart } from "../../constraints/SchemaPart.ts";
 import { cached } from "../../values/cached.ts";
 import { formatPath } from "../../values/Path.ts";
@@ -30,8 +30,6 @@ const VAGUE = /^(name|id|key|value|path|type)$/;
 /** Words for a place that say nothing of its kind, and so stand for one another. */
 const HOLDER = /^(backend|mount|engine|store|container)$/;
 const HANDLE = /_(id|name|path|arn|uuid|accessor|ref|key)$/;
-
-const singular = (name: string): string => name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 
 /** The attribute of a type that another, of this name, would hold. */
 function handleOf(ground: Ground, type: string, name: string): string | undefined {
