@@ -1,10 +1,7 @@
-import * as fc from "fast-check";
-import type { Arbitrary } from "fast-check";
-import { resourceConfigs, type ResourceCase, type ResourceStep } from "../config/ResourceCase.ts";
+import { resourceConfigs, type ResourceCase } from "../config/ResourceCase.ts";
 import { isCostlyValue } from "../constraints/cheaper.ts";
 import { complete } from "../constraints/examples/complete.ts";
 import { forgetParents, noteExample, noteParents } from "../constraints/examples/noteExample.ts";
-import { Memory } from "../constraints/Facts.ts";
 import { noteApplied, noteState } from "../constraints/learnFromRun.ts";
 import { filledIn, known } from "../constraints/places.ts";
 import { roleOf } from "../constraints/roleOf.ts";
@@ -17,31 +14,17 @@ import { isDataSource } from "../values/Schema.ts";
 import { applyHints } from "./applyHints.ts";
 import { Avoided } from "./Avoided.ts";
 import { Bases } from "./Bases.ts";
-import { boundaryPass } from "./boundaryPass.ts";
-import type { EditScript } from "./ConfigEdit.ts";
 import type { Coverage } from "./Coverage.ts";
-import { draftsOf, stepsAfter, type Draft } from "./Draft.ts";
+import { stepsAfter } from "./Draft.ts";
 import type { Generator, GeneratorOptions, StepResult } from "./Generator.ts";
-import { randomEdits } from "./randomEdits.ts";
-import { repairDraft } from "./repairDraft.ts";
 import { Repairer } from "./Repairer.ts";
 import { rootOf } from "./rootOf.ts";
 import { shrinkCase } from "./shrinkCase.ts";
-import { survey } from "./survey.ts";
 import { Transitions, transitionsBetween } from "./Transitions.ts";
+import { Variations } from "./Variations.ts";
 
-/** How many drafts of one kind may come to nothing before the next kind gets its turn. */
-const ATTEMPTS = 40;
 /** How many sequences come before the first random one. They show whether the base config works. */
 const WARM_UP = 3;
-
-const isApply = (step: ResourceStep): step is ResourceStep & { op: "apply" } => step.op === "apply";
-
-/** The script for a type that is never updated: one config, wholly known. */
-function firstConfigOf([first = [], second = []]: EditScript): EditScript {
-  const edits = first.some(({ exact }) => exact) || !second.some(({ exact }) => exact) ? first : second;
-  return [edits.map((edit) => ({ ...edit, unknown: undefined }))];
-}
 
 class LearningGenerator implements Generator {
   readonly #options: GeneratorOptions;
@@ -51,15 +34,8 @@ class LearningGenerator implements Generator {
   readonly #bases: Bases;
   readonly #avoided: Avoided;
   readonly #transitions: Transitions;
-  /** Each sequence is one config: there is nothing to update. */
-  readonly #isSingle: boolean;
-  #surveyed?: SchemaPart[];
-  /** The scripts of the boundary pass that are left, and the lone configs that it has made. */
-  #pass?: { scripts: Iterator<EditScript>; made: Memory };
-  /** The main configs whose create has given an object. */
-  readonly #created = new Memory();
+  readonly #variations: Variations;
   #made = 0;
-  #random = 0;
 
   constructor(options: GeneratorOptions) {
     const { type, seed, validateOnly } = options;
@@ -72,8 +48,18 @@ class LearningGenerator implements Generator {
     // The smallest config lacks whatever has no safe value, so that validation says what that is.
     this.#bases.offer(...(examples.length > 0 || options.isParent ? examples : [complete(this.#root, {})]));
     this.#avoided = new Avoided(this.#root);
-    this.#isSingle = validateOnly || isDataSource(type);
-    this.#transitions = new Transitions(!this.#isSingle);
+    const isSingle = validateOnly || isDataSource(type);
+    this.#transitions = new Transitions(!isSingle);
+    this.#variations = new Variations({
+      options,
+      isSingle,
+      root: this.#root,
+      sample: this.#sample,
+      repairer: this.#repairer,
+      bases: this.#bases,
+      avoided: this.#avoided,
+      transitions: this.#transitions,
+    });
   }
 
   get hasDrafts(): boolean {
@@ -118,8 +104,8 @@ class LearningGenerator implements Generator {
         noteState(root, result.state, config);
         this.#transitions.record(transitionsBetween(root, before, step.config));
         // What was probed around a config that could not be applied has shown nothing.
-        if (!before && this.#bases.worked(config)) this.#pass = undefined;
-        if (!before && result.state !== null && equal(config, this.#bases.main)) this.#created.add(config);
+        if (!before && this.#bases.worked(config)) this.#variations.probeAnew();
+        if (!before && result.state !== null && equal(config, this.#bases.main)) this.#variations.created.add(config);
         if (!before) this.#preferSoundBase();
         before = step.config;
       } else if (equal(config, step.config) && (result || index === 0)) {
@@ -143,7 +129,7 @@ class LearningGenerator implements Generator {
     this.#preferSoundBase();
     if (!costly.some(({ part }) => roleOf(part).size)) return;
     this.#root.context.frugal = true;
-    for (const part of this.#fields) part.facts.derived = {};
+    for (const part of this.#variations.fields) part.facts.derived = {};
   }
 
   explains(sequence: ResourceCase): boolean {
@@ -156,97 +142,31 @@ class LearningGenerator implements Generator {
 
   coverage(): Coverage {
     const { rejection } = this.#repairer;
-    const fields = this.#fields.filter((part) => part.path !== "id" || !roleOf(part).reserved);
+    const fields = this.#variations.fields.filter((part) => part.path !== "id" || !roleOf(part).reserved);
     const attributes = this.#transitions.report(fields);
-    return { attributes, randomSequences: this.#random, ...(rejection && { rejection }) };
+    return { attributes, randomSequences: this.#variations.random, ...(rejection && { rejection }) };
   }
 
   #preferSoundBase(): void {
-    this.#bases.prefer((config) => !this.#avoided.explains(this.#alone(config)));
-  }
-
-  get #fields(): SchemaPart[] {
-    return (this.#surveyed ??= survey(this.#root));
+    this.#bases.prefer((config) => !this.#avoided.explains(this.#variations.alone(config)));
   }
 
   async #nextOfAny(): Promise<ResourceCase | undefined> {
     // A third of the sequences are random at every point, since a run may end at any. A search for a first create is not.
-    const isDue = this.#made >= WARM_UP && 3 * this.#random <= this.#made && !this.#bases.isSearching;
+    const isDue = this.#made >= WARM_UP && 3 * this.#variations.random <= this.#made && !this.#bases.isSearching;
     return (
-      (isDue ? await this.#nextRandom() : undefined) ??
+      (isDue ? await this.#variations.nextRandom() : undefined) ??
       (await this.#nextBase()) ??
-      (await this.#nextProbe()) ??
-      (await this.#nextRandom()) ??
-      (this.#bases.main && this.#alone(this.#bases.main))
+      (await this.#variations.nextProbe()) ??
+      (await this.#variations.nextRandom()) ??
+      (this.#bases.main && this.#variations.alone(this.#bases.main))
     );
   }
 
   async #nextBase(): Promise<ResourceCase | undefined> {
     const config = await this.#bases.fresh();
     const after = stepsAfter(this.#options.steps, true, true).map(([step]) => step);
-    return config && this.#toCase([{ op: "apply", config }, ...after]);
-  }
-
-  async #nextProbe(): Promise<ResourceCase | undefined> {
-    const { main } = this.#bases;
-    for (let attempt = 0; main && attempt < ATTEMPTS; attempt++) {
-      const { scripts, made } = (this.#pass ??= {
-        scripts: boundaryPass(this.#fields, this.#transitions, this.#repairer.relations),
-        made: new Memory(),
-      });
-      const { done, value: script } = scripts.next();
-      if (done) break;
-      const sequence = await this.#draw(this.#drafts(main, script), true);
-      const configs = sequence ? resourceConfigs(sequence) : [];
-      // Probes that were cut short are often alike, and one of them is enough.
-      if (!sequence || made.has(configs)) continue;
-      if (configs.length === 1) made.add(configs);
-      return sequence;
-    }
-    return undefined;
-  }
-
-  async #nextRandom(): Promise<ResourceCase | undefined> {
-    for (let attempt = 0; this.#bases.main && attempt < ATTEMPTS; attempt++) {
-      const drafts = fc
-        .tuple(fc.constantFrom(...this.#bases.all), randomEdits(this.#fields, this.#transitions))
-        .chain(([base, script]) => this.#drafts(base, script));
-      const sequence = await this.#draw(drafts, false);
-      if (!sequence) continue;
-      this.#random++;
-      return sequence;
-    }
-    return undefined;
-  }
-
-  #drafts(base: InputObject, script: EditScript): Arbitrary<Draft> {
-    return draftsOf(base, this.#isSingle ? firstConfigOf(script) : script, this.#options.steps);
-  }
-
-  /** As much of one draft as validation accepts and no known fault bars. The bar may be on a step between configs. */
-  async #draw(drafts: Arbitrary<Draft>, isProbe: boolean): Promise<ResourceCase | undefined> {
-    const main = this.#bases.main!;
-    const base = this.#created.has(main) ? this.#alone(main) : undefined;
-    let steps = await repairDraft(this.#sample(drafts), this.#repairer);
-    for (; steps.length > 0; steps = steps.slice(0, steps.findLastIndex(isApply))) {
-      const bare = steps.filter(isApply).map(({ op, config }) => ({ op, config }));
-      const sequence = [steps, bare]
-        .map((some) => this.#toCase(some))
-        .find((one) => !this.#avoided.bars(one, isProbe, base));
-      if (sequence) return sequence;
-    }
-    return undefined;
-  }
-
-  #alone(config: InputObject): ResourceCase {
-    return this.#toCase([{ op: "apply", config }]);
-  }
-
-  #toCase(steps: ResourceStep[]): ResourceCase {
-    const { type } = this.#options;
-    const op = isDataSource(type) ? "read" : "apply";
-    const single = steps.filter(isApply).map(({ config }): ResourceStep => ({ op, config }));
-    return { format: 1, resource: type, steps: this.#isSingle ? single : steps };
+    return config && this.#variations.toCase([{ op: "apply", config }, ...after]);
   }
 }
 

@@ -51,13 +51,11 @@ class Tokens {
       return evaluate(input, { prefix: UNIQUE, variable: () => this.#token(), node, each });
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      if (Array.isArray(input))
-        return input.length > 1
-          ? input.flatMap((one) => this.evaluate([one], each, depth) ?? [])
-          : isPlain(input[0])
-            ? [this.evaluate(input[0], each, depth)]
-            : null;
-      return isPlain(input) ? mapObject(input, (one) => this.evaluate(one, each, depth)) : null;
+      const again = (one: Input): Input => this.evaluate(one, each, depth);
+      if (!Array.isArray(input)) return isPlain(input) ? mapObject(input, again) : null;
+      // A dynamic block means something only in a list.
+      if (input.length > 1) return input.flatMap((one) => again([one]) ?? []);
+      return isPlain(input[0]) ? [again(input[0])] : null;
     }
   }
 

@@ -5,14 +5,10 @@ import { mapReferences } from "../../config/references.ts";
 import { resourceConfigs, type ResourceCase } from "../../config/ResourceCase.ts";
 import { focusCase, toCase } from "../../config/storedCase.ts";
 import { UNIQUE } from "../../config/unique.ts";
-import { saysCutOff } from "../../driver/errorWords.ts";
-import type { InstanceResult } from "../../driver/Journal.ts";
-import { formatDiagnostics } from "../../provider/formatDiagnostics.ts";
 import { allKnown } from "../../values/allKnown.ts";
 import { cached } from "../../values/cached.ts";
 import type { InputObject } from "../../values/Input.ts";
 import type { CaseSource } from "../CaseSource.ts";
-import type { Parent } from "./Family.ts";
 import { fewerParents, onlyParent } from "./fewerParents.ts";
 import { groundOf, type TypeSetting } from "./Ground.ts";
 import { Household } from "./Household.ts";
@@ -47,7 +43,6 @@ export function typeSource(setting: TypeSetting): TypeSource {
   const search = new Search(household, options, seedsOf(household, type, (hints.examples ?? []).length > 0));
   const { generator } = search;
   const configurations = new Map<string, Configuration>();
-  let doubtOfParent: string | undefined;
 
   const isOwn = ({ focus }: Case): boolean => focus !== undefined && nameOf(focus).type === type;
 
@@ -65,47 +60,13 @@ export function typeSource(setting: TypeSetting): TypeSource {
     return { ...sequence, configuration };
   }
 
-  function parentRefused(parent: Parent<Search>, result: InstanceResult): void {
-    if (saysCutOff(formatDiagnostics(result.errors))) return household.dropSlow(parent);
-    const plain = (text: string): string => text.replaceAll(UNIQUE + parent.mark, UNIQUE);
-    const errors = result.errors.map((one) => ({ ...one, summary: plain(one.summary), detail: plain(one.detail) }));
-    const own = toCase({ format: 1, resource: parent.type, steps: [{ op: "apply", config: parent.config! }] });
-    parent.search.observe(focusCase(own), [{ ...result, step: 0, errors }]);
-    parent.config = undefined;
-    // A parent that is only a guess is no reason to ask for more.
-    if (parent.search.doubt && parent.sample) doubtOfParent ??= `Its parent, a ${parent.type}: ${parent.search.doubt}`;
-  }
-
-  /** True if a parent has kept the focus from being tried. */
-  function observeParents({ configuration }: Case, results: InstanceResult[], halted = ""): boolean {
-    for (const result of results) {
-      const parent = household.at(result.node);
-      // One that has been made before is refused for the sake of its like, and the newest of those gives way.
-      const alike = Object.keys(configuration)
-        .flatMap((address) => household.at(address) ?? [])
-        .filter(({ type: own }) => own === parent?.type);
-      if (parent?.status === "proven" && result.stage && alike.length > 1) alike.at(-1)!.status = "failed";
-      // Another run may have made it change its config since.
-      const isCurrent = parent?.config && household.nodesOf([parent])[result.node] === configuration[result.node];
-      if (!parent || !isCurrent || parent.status !== "untried") continue;
-      if (result.stage) parentRefused(parent, result);
-      else if (result.state !== null) parent.status = "proven";
-    }
-    const broken = household.at(halted);
-    // No wording says what to change, so another parent is likelier to do than another config.
-    if (broken?.status === "untried") broken.status = "failed";
-    return (
-      broken?.status === "failed" || results.some(({ node, stage, step }) => household.at(node) && stage && step === 0)
-    );
-  }
-
   return {
     next: () => search.next().then((short) => short && lift(short)),
     observe(sequence, results, halted) {
       if (!isOwn(sequence)) return;
       const [short, wasCreated] = [focusCase(sequence), search.created !== undefined];
       const [config = {}] = resourceConfigs(short);
-      if (!observeParents(sequence, results, halted))
+      if (!household.observe(sequence.configuration, results, halted))
         search.observe(
           short,
           results.filter(({ node }) => node === sequence.focus),
@@ -133,7 +94,7 @@ export function typeSource(setting: TypeSetting): TypeSource {
     coverage: () => new Map([[type, generator.coverage()]]),
     obstacles: () => ({
       lacking: [...household.lacking],
-      doubt: search.doubt ?? doubtOfParent,
+      doubt: search.doubt ?? household.doubt,
       hasSent: search.hasSent,
     }),
   };
