@@ -19,9 +19,13 @@ import { canAdd } from "./relations/Rule.ts";
 import { isRequired, isSafe } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
-const LOOPBACK = /loopback|localhost|127\.0\.0\.0\/8/i;
 const UNREACHED = /\b(dial|connect|check|fetch|reach|resolv|verif|download|retriev)\w*\b/i;
 const INSTEAD = /instead|cannot be (used|set|specified)|conflicts|mutually exclusive|alternativ|either|one of/i;
+
+/** An address that does not answer is often called "localhost" too. */
+function refusesLoopback(text: string): boolean {
+  return /loopback|127\.0\.0\.0\/8/i.test(text) || (/localhost/i.test(text) && !UNREACHED.test(text));
+}
 
 function replace(config: InputObject, { part, place, value }: Filled): InputObject {
   if (!equal(getAt(config, place), value)) return config;
@@ -89,7 +93,7 @@ function blame({ part, value }: Filled, diagnostic: LocatedDiagnostic, all: Fill
   const isCertain = quotes(text, value) || all.every((other) => equal(other.value, value));
   if (isCertain) (validator ? facts.refused : facts.failed).add(value);
   facts.derived = {};
-  if (LOOPBACK.test(text) && isLoopback(value)) return (facts.remote = true);
+  if (refusesLoopback(text) && isLoopback(value)) return (facts.remote = true);
   if (validator || !isNotFound(text)) return learnValue(part, text, value, validator && subject !== undefined);
   // The words of "no such URL" say nothing of a format.
   facts.refers ||= isCertain && facts.applied.values.every((one) => facts.examples.some((given) => equal(given, one)));

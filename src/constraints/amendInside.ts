@@ -37,8 +37,9 @@ function amended(outer: Filled, { text, inner }: LocatedDiagnostic, validator: b
     const filling = otherValue(missing, undefined);
     return filling === undefined ? undefined : leadingTo(outer, at, filling);
   }
-  if (inner && UNWANTED.test(text)) return withInner(part, value, at, undefined);
-  const below = innerLeaves(part, value).filter((one) => startsWith(one.place, at) && !identifies(one));
+  const all = innerLeaves(part, value).filter((one) => startsWith(one.place, at));
+  if (inner && UNWANTED.test(text)) return all.some(identifies) ? undefined : withInner(part, value, at, undefined);
+  const below = all.filter((one) => !identifies(one));
   const quoted = (one: Filled): boolean => quotes(text, one.value);
   const [culprit, ...others] = inner ? narrow(below, quoted) : below.filter(quoted);
   if (!culprit || others.some((one) => !equal(one.value, culprit.value))) return undefined;

@@ -7,9 +7,10 @@ import { isRequired } from "./safety.ts";
 import type { SchemaPart } from "./SchemaPart.ts";
 
 const MISSING =
-  /required|mandatory|must (be (set|specified|configured|provided|present|defined|given)|have a config)|missing|must (specify|set|provide)|needs/i;
+  /required|mandatory|must (be (set|specified|configured|provided|present|defined|given|supplied)|have a config)|missing|must (specify|set|provide)|needs/i;
 /** A backend may see the zero value of what a config leaves out. */
-const ZERO = /^(Invalid|Unsupported) value: (""|0|null):/;
+const ZERO =
+  /^(Invalid|Unsupported) value: (""|0|null):|(not|n't) be (blank|empty|null)|\bno \S+ (specified|provided|given)/;
 const UNWANTED =
   /(cannot|can't|not|only) be (set|specified|configured|used|provided)|not (allowed|supported|permitted|expected)|unconfigurable|read-only|only (valid|allowed|supported|available)|^Forbidden/i;
 export const CONDITIONAL = /\b(when|if|unless|for|with)\b/i;

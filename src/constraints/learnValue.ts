@@ -67,9 +67,10 @@ function suggestionsOf(part: SchemaPart, reading: Reading, value: Input): Input[
 }
 
 /** True if a value that has worked lies outside the limits. */
-function isDisproved({ facts }: SchemaPart, { options, min, max }: Limits): boolean {
+function isDisproved({ facts }: SchemaPart, { options, min, max, gap }: Limits): boolean {
   const sizeOf = (value: Input): Input => (typeof value === "string" ? value.length : value);
-  const isOutside = (size: Input): boolean => isNumber(size) && !isWithin(size, { min, max });
+  const isOutside = (size: Input): boolean =>
+    isNumber(size) && (gap ? isWithin(size, gap) : !isWithin(size, { min, max }));
   return facts.applied.values.some((value) => (options ? !options.includes(value) : isOutside(sizeOf(value))));
 }
 

@@ -15,6 +15,8 @@ export interface LocatedDiagnostic {
   /** The reason alone, and all of the diagnostic that gave it. */
   text: string;
   whole: string;
+  /** The config that was refused. */
+  refused: InputObject;
   /** The attribute or block that it is about, and as much of the place as it gave. */
   subject?: SchemaPart;
   near: ConfigPlace;
@@ -75,7 +77,7 @@ function locate(
   filled: Filled[],
   { text, field }: Complaint,
   to: Followed,
-): Omit<LocatedDiagnostic, "whole"> {
+): Omit<LocatedDiagnostic, "whole" | "refused"> {
   const { part: at, near, rest } = to;
   const inside = new Set([at, ...filled.map(({ part }) => part).filter((part) => at.holds(part))]);
   const around = [...inside, ...at.chain.reverse()].filter(({ kind }) => kind === "object");
@@ -112,6 +114,6 @@ export function locateDiagnostic(root: SchemaPart, config: InputObject, error: D
     const to = field === undefined ? given : followBackend(root, filled, field);
     // Of a path that the schema has only the start of, the rest may still say what is meant.
     const lost = to.part.isLeaf || field === undefined ? "" : to.rest.join(".");
-    return { ...locate(root, filled, { field, text: lost ? `${lost}: ${text}` : text }, to), whole };
+    return { ...locate(root, filled, { field, text: lost ? `${lost}: ${text}` : text }, to), whole, refused: config };
   });
 }

@@ -3,6 +3,7 @@ import { UNIQUE } from "../../config/unique.ts";
 import { sampler } from "../sampler.ts";
 
 const MAX_PATTERN = 1000;
+const MAX_LENGTH = 5000;
 const SAMPLES = 12;
 const CLASSES: Record<string, string> = {
   alnum: "a-zA-Z0-9",
@@ -28,6 +29,12 @@ function translate(pattern: string): string {
     });
 }
 
+/** No fewer than the times that the pattern demands any one atom. The counts of groups may be nested, and multiply. */
+function mostRepeats(pattern: string): number {
+  const counts = (repeat: RegExp): number[] => (pattern.match(repeat) ?? []).map((count) => Number(count) || 1);
+  return counts(/(?<=\)\{)\d+/g).reduce((a, b) => a * b, Math.max(1, ...counts(/(?<=[^)]\{)\d+/g)));
+}
+
 const oddness = (text: string): number => text.length + 5 * text.replace(/[a-z\d]/g, "").length + (text ? 0 : 1000);
 
 /**
@@ -35,7 +42,7 @@ const oddness = (text: string): number => text.length + 5 * text.replace(/[a-z\d
  * linear and ours is not, so the provider is the judge.
  */
 export function matchingStrings(pattern: string, seed: number, minLength = 0): string[] {
-  if (pattern.length > MAX_PATTERN) return [];
+  if (pattern.length > MAX_PATTERN || Math.max(minLength, mostRepeats(pattern)) > MAX_LENGTH) return [];
   let samples: string[];
   try {
     const arbitrary = fc.stringMatching(new RegExp(`^(?:${translate(pattern)})$`), { size: "xsmall" });

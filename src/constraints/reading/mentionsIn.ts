@@ -1,7 +1,7 @@
 import type { SchemaPart } from "../SchemaPart.ts";
 import { fieldLike, fieldsOf } from "./followField.ts";
 
-const NAME = /[a-z_][\w-]*(?:\[[^\]\s]*\]|\.(?:<|[\w-]+))*/gi;
+const NAME = /[a-z_][\w-]*(?:\[[^[\]\s]*\]|\.(?:<|[\w-]+))*/gi;
 const BEFORE_NAME = /(["'`[,]|(expected|Attribute|Block|value for|length of) )$/;
 const CAMEL = /^[a-z]+[A-Z]/;
 
@@ -47,8 +47,9 @@ export function mentionsIn(
   const [plain, marked] = [new Set(spelled), new Set<SchemaPart>()];
   for (const { 0: token, index } of text.matchAll(NAME)) {
     const before = text.slice(Math.max(0, index - 10), index);
+    const isCalledFor = text.startsWith(" is required", index + token.length);
     // A word in a path or a URL is spelt as the API likes, and means no attribute.
-    const isLoose = (CAMEL.test(token) || before.endsWith("`")) && !/[/{]$/.test(before);
+    const isLoose = (CAMEL.test(token) || before.endsWith("`") || isCalledFor) && !/[/{]$/.test(before);
     const part = resolveName(root, token, around, isLoose && text[index + token.length] !== "/");
     if (!part) continue;
     const isMarked =

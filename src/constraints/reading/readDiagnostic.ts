@@ -5,6 +5,8 @@ import { readStandard } from "./readStandard.ts";
 
 const LENGTH = /length|char|digit|letter|long|short|empty|bytes/i;
 const SIZE = /\b(elements?|items?|blocks?|entries|(list|set|map) must)\b/i;
+/** After a bracket the comma parts two bounds, and a number with more commas is a list. */
+const THOUSANDS = /(?<= )\d{1,3}(,\d{3}|(,000){2,})(?!,?\d)/g;
 
 /** What a diagnostic is about. Neither its name nor its value says what is wanted. */
 export interface Refused {
@@ -19,6 +21,7 @@ function guess(text: string, { name = "", value, word = "a" }: Refused): Reading
   let words = text.replace(/[\w.[\]]+/g, (token) => (token.split(/[.[]/).includes(name) ? " " : token));
   for (const noise of [pattern, value])
     if (noise && noise.length > 3 && Number.isNaN(Number(noise))) words = words.replaceAll(noise, " ");
+  words = words.replace(THOUSANDS, (number) => number.replaceAll(",", ""));
   const [options, gap] = [readOptions(text), readGap(words)];
   const bounds = gap ? {} : readBounds(words);
   const limits = bounds.min === undefined && bounds.max === undefined ? undefined : bounds;

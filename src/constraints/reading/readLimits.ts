@@ -3,28 +3,32 @@ import { shifted, type Bounds } from "../Bounds.ts";
 
 // Guesses at what the words of a diagnostic say about valid values.
 
-const N = String.raw`[(\["']?(-?\d+(?:\.\d+)?)[)\]"']?`;
-const RANGE = new RegExp(
-  String.raw`(?:between|range(?: of)?|from|be|contain|of length) ${N} ?(?:and|to|-|–|(?<=[[(][\d.-]+),|\.\.) ?${N}`,
+const N = String.raw`[(\["']?(?<!\d)(-?\d+(?:\.\d+)?)[)\]"']?`;
+const NOT = "(?:not|n't|never)";
+const SPAN = String.raw`${N} ?(?:and|to|-|–|(?<=[[(][\d.-]+),|\.\.) ?${N}`;
+const RANGE = new RegExp(`(?:between|range(?: of)?|from|be|contain|of length) ${SPAN}`, "i");
+const GAPS = [
+  `(?:${NOT} (?:be|lie|fall) (?:between|(?:with)?in|from)|(?<!${NOT} )(?:be|lie|fall) outside(?: of)?)(?: the)?(?: range)?(?: of)? ${SPAN}`,
+  `(?:between|range|from) ${SPAN} (?:are|is) (?:reserved|forbidden|not (?:allowed|permitted))`,
+].map((wording) => new RegExp(wording, "i"));
+const NUMBER_LIST = String.raw`(-?\d+(?:, -?\d+)*(?:,? or -?\d+|(?:, -?\d+){2}))`;
+/** Characters and items count a length or a size, which no list of values gives. */
+const NUMBERS = new RegExp(
+  String.raw`\b(?:be|expected|either) ${NUMBER_LIST}(?=$|[,;)]|\.(?!\d)| (?:bits|bytes(?! long)|[kmgt]i?b|\w*seconds|minutes|hours|days|only|but|got|for|when|\())`,
   "i",
 );
-const GAP = new RegExp(
-  String.raw`(?:(?:must|may|should|can) ?not|n't) (?:be|lie|fall) (?:between|(?:with)?in(?: the)?(?: range)?(?: of)?|from) ${N} ?(?:and|to|-|–|,|\.\.) ?${N}`,
-  "i",
-);
-const NUMBERS =
-  /\b(?:be|expected|either) (-?\d+(?:, -?\d+)*(?:,? or -?\d+|(?:, -?\d+){2}))(?=$|[,;)]|\.(?!\d)| (?:bits|but|got|for|when|\())/i;
+const ONLY_NUMBERS = /\bonly (-?\d+(?:, -?\d+)*,? (?:and|or) -?\d+) (?:are|is) (?:supported|allowed|valid|accepted)/i;
 const EXACT = new RegExp(String.raw`(?:exactly|length (?:must be|of)|must be(?= \d+ (?:char|digit|byte))) ${N}`, "i");
 const INCLUSIVE_MIN = new RegExp(
-  String.raw`(?:at least|minimum(?: \w+)?(?: of| is)?|>=|(?:greater|more) than or equal to|(?:not|no|cannot)(?: be| have)? (?:less|fewer|shorter|smaller) than) ${N}|${N} (?:item minimum|or (?:more|greater))`,
+  String.raw`(?:at least|minimum(?: \w+)?(?: of| is)?|>=|(?:greater|more) than or equal to|(?:${NOT}|no)(?: be| have)? (?:less|fewer|shorter|smaller) than) ${N}|${N} (?:item minimum|or (?:more|greater|higher|above))`,
   "i",
 );
 const INCLUSIVE_MAX = new RegExp(
-  String.raw`(?:at most|maximum(?: \w+)?(?: of| is)?|<=|less than or equal to|up to|exceed|(?:not|no|cannot|\d or)(?: be| have)? (?:more|greater|longer|larger) than) ${N}|${N} (?:item maximum|or (?:less|fewer))`,
+  String.raw`(?:at most|maximum(?: \w+)?(?: of| is)?|<=|less than or equal to|up to|exceed|(?:${NOT}|no|\d or)(?: be| have)? (?:more|greater|longer|larger) than) ${N}|${N} (?:item maximum|or (?:less|fewer|lower|below))`,
   "i",
 );
-const ABOVE = new RegExp(String.raw`(?<!not )be (?:greater than|more than|longer than|above|>) ${N}`, "i");
-const BELOW = new RegExp(String.raw`(?<!not )be (?:less than|fewer than|shorter than|below|<) ${N}`, "i");
+const ABOVE = new RegExp(String.raw`(?<!${NOT} )be (?:greater than|more than|longer than|above|>) ${N}`, "i");
+const BELOW = new RegExp(String.raw`(?<!${NOT} )be (?:less than|fewer than|shorter than|below|<) ${N}`, "i");
 
 function numberIn(text: string, pattern: RegExp, by = 0): Numeric | undefined {
   const match = pattern.exec(text);
@@ -34,7 +38,7 @@ function numberIn(text: string, pattern: RegExp, by = 0): Numeric | undefined {
 
 /** The range that a diagnostic rules out. */
 export function readGap(text: string): Bounds | undefined {
-  const gap = GAP.exec(text);
+  const gap = GAPS.map((wording) => wording.exec(text)).find(Boolean);
   return gap ? { min: parseNumber(gap[1] as string), max: parseNumber(gap[2] as string) } : undefined;
 }
 
@@ -55,7 +59,9 @@ export function readBounds(text: string): Bounds {
 }
 
 const LIST_INTRO =
-  /(?<!none |not be |not )(?:\bone of(?: the following| these)?(?: \w+(?=:))?|\b(?:valid|allowed|supported|possible|accepted|permitted|expected) (?:values?|options|types|choices)(?: are| is| include)?|\b(?:must be|expected|be) either|(?:must|can only|should) be(?= ["'`]| [\w-]+(?:, [\w-]+)*,? or [\w-]+(?:$|[.,;])))\s*:?\s*(.+)/i;
+  /(?<!none |(?:not|n't|never) (?:be )?(?:any )?)(?:(?<=\(|[.,;] )(?:valid|allowed|supported|options|choices)(?=:)|enum value set|is not one of(?=:| [["'])|must be in(?= \[[a-z"'])|\bone of(?: the following| these)?(?: \w+(?=:))?|\b(?:valid|allowed|supported|possible|accepted|permitted|expected) (?:values?|options|types|choices)(?: are| is| include)?|\b(?:must be|expected|be) either|(?:must|can only|should) be(?= ["'`]| [\w-]+(?:, [\w-]+)*,? or (?!(?<= \d+ or )[a-z])[\w-]+(?:$|[.,;])))\s*:?\s*(.+)/i;
+/** Capitals tell values of several words from prose. */
+const TITLES = /(?:must|can only|should) be ((?:[A-Z]\w*,? )+or(?: [A-Z]\w*)+)(?:$|[.,;])/;
 /** Words that show a list to be prose. */
 const PROSE = /^(an?|the|be|is|are|must|should|set|specified|provided|empty|omitted|greater|less|positive|negative)$/;
 
@@ -76,12 +82,14 @@ export function itemsOf(list: string): string[] {
 export function readOptions(text: string): string[] | undefined {
   const rest =
     NUMBERS.exec(text)?.[1] ??
+    ONLY_NUMBERS.exec(text)?.[1] ??
     /must be (-?\d+)\.?$/.exec(text)?.[1] ??
-    LIST_INTRO.exec(text.replace(/(any|a) valid values?\.?/i, ""))?.[1];
+    LIST_INTRO.exec(text.replace(/(any|a) valid values?\.?/i, ""))?.[1] ??
+    TITLES.exec(text)?.[1];
   if (!rest || /^(of|for) /.test(rest)) return undefined;
   const options = itemsOf(
     /^[[({](.*?)[\])}](?=$|[\s,.;:])/.exec(rest)?.[1] ??
-      rest.replace(/(\. |\.$|;|,? \(?(but )?(got|received|found|not|when|if|unless)\b).*/i, ""),
+      rest.replace(/(\. |\.$|;|\)\.?$(?<=^[^(]*)|,? \(?(but )?(got|received|found|not|when|if|unless)\b).*/i, ""),
   );
   // An empty string is often allowed, but says nothing.
   return options.length > 0 ? [...options.filter(Boolean), ...options.filter((one) => !one)].slice(0, 100) : undefined;
@@ -113,7 +121,7 @@ export function readSuggestions(text: string, word: string): string[] {
   // An ID that is a path is usually shown whole, with no word to introduce it.
   const paths = text.match(/(?<=[\s"'`])(\/?[\w.{}<>-]+)(\/[\w.{}<>-]+){3,}/g) ?? [];
   const filled = [...paths.slice(0, 3), ...examples].map((one) =>
-    one.replace(/\[[^\]]*\]|<[^>]*>|(?<!\{)\{\w+\}/g, word),
+    one.replace(/\[[^[\]]*\]|<[^<>]*>|(?<!\{)\{\w+\}/g, word),
   );
   const starts = all(
     String.raw`(?<!not |cannot )(?:begin|start)(?:s|ning|ing)? with(?: the prefix)?|prefixed with|have(?: the)? prefix`,

@@ -52,11 +52,11 @@ const PARSERS: Parser[] = [
     new RegExp(String.raw`\bexpected length of \S+ to be in the range \(${N} - ${N}\)`),
     (min, max) => ({ length: bounds(min, max) }),
   ],
-  [/"\S+" contains an invalid JSON: /, format("json")],
+  [/" contains an invalid JSON: /, format("json")],
   [/\bAttribute (?:\S+ )?requires (\d+) item minimum/, (min) => ({ size: bounds(min) })],
   [/\bAttribute (?:\S+ )?supports (\d+) item maximum/, (max) => ({ size: bounds(undefined, max) })],
   // These name attributes, and say nothing of values.
-  [/"\S+": ((only )?one of `|all of `|conflicts with )/, () => ({})],
+  [/\S": ((only )?one of `|all of `|conflicts with )/, () => ({})],
   // The Framework's validators
   [framework(String.raw`value must be one of: \[(.*?)\]`), (list) => ({ options: slice(list) })],
   [framework(String.raw`value must be none of: \[.*?\]`), () => ({})],

@@ -1,5 +1,6 @@
 import { withPlaceholder } from "../../config/unique.ts";
 import type { Diagnostic } from "../../provider/Reply.ts";
+import { messagesIn } from "./messagesIn.ts";
 
 /** One of the faults that a diagnostic reports. */
 export interface Complaint {
@@ -20,7 +21,7 @@ const NOISE = [
   /\b(request|trace|correlation)[ _-]?id[:=] ?[\w-]+,?/gi,
   /^((error|failed|unable|could not|cannot)( to| while)? (creat|updat|writ|read|sav|apply|enabl)\w*\b(?:"[^"]*"|\([^)]*\)|[^:"(]|:(?! ))*?(:+ |, err=)(?=\s*\S))+/i,
 ];
-const BULLET = /(?:^|\n)\s*[*•] /;
+const BULLET = /(?:^|\n)[^\S\n]*[*•] /;
 const COUNT = /^\d+ errors? occurred:?$|^$/;
 
 const PATH = String.raw`[A-Za-z][\w-]*(?:\.[\w-]+|\[[^\]\s]*\])*`;
@@ -55,7 +56,8 @@ export function splitDiagnostic(error: Diagnostic, isField: (field: string) => b
   );
   // Bullets are faults after a word such as "Errors:", and otherwise belong to the sentence before them.
   const isList = bullets.length > 0 && /(errors?|occurred|problems?|failed):?\s*$|^$/i.test(intro);
-  const reasons = isList ? bullets.map(oneLine).filter((one) => !COUNT.test(one)) : [wholeText(error)];
+  const items = isList ? bullets.map(oneLine).filter((one) => !COUNT.test(one)) : [wholeText(error)];
+  const reasons = items.flatMap(messagesIn).slice(0, MAX_COMPLAINTS);
   const bare = reasons.map((reason) => oneLine(NOISE.reduce((text, noise) => text.replace(noise, " "), reason)));
   return bare.flatMap((text) => byField(text, isField)).slice(0, MAX_COMPLAINTS);
 }

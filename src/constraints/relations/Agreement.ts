@@ -10,7 +10,7 @@ import type { SchemaPart } from "../SchemaPart.ts";
 import { scopeOf, type Rule } from "./Rule.ts";
 
 const MAX_PAIRS = 50;
-const MUST_MATCH = /(not|must|should|to) (match|equal|be (equal to|the same as|identical to))|mismatch/i;
+const MUST_MATCH = /(not|must|should|to) (match|equal|be (equal|the same|identical|a subset of))|mismatch/i;
 
 const isMap = (part: SchemaPart): boolean => part.kind === "map" && part.element.isLeaf;
 
