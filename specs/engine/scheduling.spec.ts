@@ -1,47 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { formatReport } from "tfshadow";
-import { formatHtml } from "../../src/report/html/formatHtml.ts";
-import { project } from "../support/run.ts";
 import { build, checked, refuse } from "../verdict/support.ts";
-
-const text = { type: "string", optional: true };
-const schema = {
-  attributes: {
-    id: { type: "string", computed: true, stable: true },
-    name: { type: "string", required: true },
-    a: text,
-    b: text,
-  },
-};
-const made = ({ planned }) => ({ ...planned, id: planned.name });
-const thing = (hooks = {}) => ({ schema, create: made, update: ({ planned }) => planned, ...hooks });
-const never = () => new Promise(() => {});
-const errorsOf = (report) => report.findings.filter(({ severity }) => severity === "error");
-const rulesOf = (report) => errorsOf(report).map(({ rule, resource }) => `${rule} ${resource}`);
-const reportOf = (report, type) => report.resources.find((one) => one.type === type);
+import { made, reportOf, rulesOf, schema, text, thing } from "./schedulingSupport.ts";
 
 /** A type whose creates are written to a log, and which refuses its first ones with these answers. */
 function logged(log, type, answers = [], create = made) {
   const left = [...answers];
   return thing({ create: (request) => (log.push(type), left.length > 0 ? refuse(left.shift()) : create(request)) });
 }
-
-/** Checks types that keep their objects in a backend. Gives the report, and the names of what is left there. */
-async function onBackend(context, types, options, rest = {}) {
-  const store = new Map();
-  const stored = ({ create, ...hooks }) => ({
-    ...hooks,
-    create: (request) => create(request, () => store.set(request.planned.name, made(request))),
-    update: ({ planned }) => (store.set(planned.id, planned), planned),
-    read: ({ state }) => store.get(state.id) ?? null,
-    delete: ({ state }) => store.delete(state.id),
-  });
-  const resources = Object.fromEntries(Object.entries(types).map(([type, one]) => [type, stored(one)]));
-  const provider = build(resources, { config: { attributes: { endpoint: text } }, ...rest });
-  const report = await checked({ provider, resources: ["*"], disposable: true, ledger: project(context), ...options });
-  return { report, left: [...store.keys()] };
-}
-const kept = thing({ create: (request, keep) => (keep(), made(request)) });
 
 describe("the first round", () => {
   test("takes each type to its first create before a fault is confirmed or a second sequence runs", async () => {
@@ -130,73 +96,4 @@ test("a crash in a block that many others hold is not sent for each of them", as
   const report = await checked({ provider: build({ a }), runs: 200 });
   expect([new Set(rulesOf(report)), report.resources[0].sequences]).toEqual([new Set(["crash a"]), 200]);
   expect(crashes.size).toBeLessThan(8);
-});
-
-describe("under a time budget", () => {
-  test("a delete that does not end keeps no other type from confirming its fault", async (context) => {
-    let release;
-    const stuck = new Promise((resolve) => (release = resolve));
-    const wrong = thing({ create: (request) => ({ ...made(request), a: "other" }) });
-    const provider = build(
-      { a: thing({ delete: () => stuck }), b: wrong },
-      { config: { attributes: { endpoint: text } } },
-    );
-    const onProgress = ({ findings }) => findings > 0 && release();
-    const options = { resources: ["*"], disposable: true, ledger: project(context), concurrency: 4, runs: 1 };
-    const report = await checked({ provider, ...options, timeBudget: 6, onProgress });
-    expect(errorsOf(report).map(({ resource, unconfirmed }) => [resource, unconfirmed])).toEqual([["b", undefined]]);
-  });
-
-  test.for([1, 4])(
-    "a create that never answers is no finding, and at concurrency %i keeps no type from its turn",
-    async (concurrency, context) => {
-      const slow = thing({ create: never });
-      const { report } = await onBackend(
-        context,
-        { a: slow, b: kept, c: kept },
-        { timeBudget: 4, runs: 3, concurrency },
-      );
-      expect([errorsOf(report), report.status]).toEqual([[], 2]);
-      expect(report.resources.map(({ creates }) => creates > 0)).toEqual([false, true, true]);
-      expect(report.leaks[0]).toMatchObject({ resource: "a", outOfTime: true });
-      expect(formatReport(report)).toContain(report.leaks[0].object);
-    },
-  );
-
-  test("what such a create has made is destroyed", async (context) => {
-    const slow = thing({ create: (_, keep) => (keep(), never()) });
-    const { report, left } = await onBackend(context, { a: slow }, { timeBudget: 1 });
-    expect([report.findings, report.leaks, left]).toEqual([[], [], []]);
-  });
-
-  test("a type that time did not reach is called so in every view, and leaves the check incomplete", async () => {
-    const report = await checked({ provider: build({ a: thing({ create: never }), b: thing() }), timeBudget: 0.2 });
-    expect([report.findings, report.status, reportOf(report, "b").notReached]).toEqual([[], 2, true]);
-    expect(report.incomplete).toContain("b: Not reached: the time budget ran out.");
-    expect(formatReport(report)).toContain("b: not reached");
-    expect(formatHtml(report)).toContain(" not reached<");
-  });
-
-  test("a fault whose confirmation does not end is reported unconfirmed", async () => {
-    let creates = 0;
-    const create = (request) => (creates++ > 0 ? never() : { ...made(request), a: "other" });
-    const report = await checked({ provider: build({ a: thing({ create }) }), timeBudget: 2 });
-    expect(report.findings).toMatchObject([{ rule: "inconsistent-result", severity: "error", unconfirmed: true }]);
-  });
-
-  test("the time that a type leaves goes to one that comes before it", async () => {
-    const log = [];
-    const hopeless = () => thing({ create: () => refuse("no") });
-    const others = Object.fromEntries([..."bcdefghij"].map((type) => [type, hopeless()]));
-    const provider = build({
-      a: thing({ create: (request) => (log.push(performance.now()), made(request)) }),
-      ...others,
-    });
-    const report = await checked({ provider, timeBudget: 4, runs: 1_000_000 });
-    expect(log.at(-1) - log[0]).toBeGreaterThan(1000);
-    expect(reportOf(report, "a")).toMatchObject({
-      missing: [],
-      notes: expect.arrayContaining(["Ended early: the time budget ran out."]),
-    });
-  });
 });

@@ -27,6 +27,8 @@ export interface WalkSetting {
   /** Starts a command, so that the next calls go to fresh processes. Unset where processes are reused. */
   renew?(): Promise<unknown>;
   counts(type: string): Counts;
+  /** Waits, as far as the time budget allows. */
+  pause(ms: number): Promise<void>;
   /** Says that an object is known to be gone, so that its ID is no longer ours to delete. */
   disown(owner?: Owner): void;
 }

@@ -3,12 +3,13 @@ import type { NamedCase } from "../config/readCases.ts";
 import type { CaseSource } from "../generate/CaseSource.ts";
 import { isCostly } from "../generate/costly.ts";
 import { StartFailure } from "../provider/StartFailure.ts";
-import { missedBy, OUT_OF_APPLIES, OUT_OF_TIME, type Ending } from "../schedule/Ending.ts";
+import { OUT_OF_APPLIES, OUT_OF_TIME, type Ending } from "../schedule/Ending.ts";
 import { Rota } from "../schedule/Rota.ts";
 import type { Turn } from "../schedule/Turn.ts";
 import { Controls } from "./Controls.ts";
 import { runsFresh, windowAt } from "./generation.ts";
 import { findingsHalting, GivenCases } from "./GivenCases.ts";
+import { Headway } from "./Headway.ts";
 import { inOrder } from "./inOrder.ts";
 import { Investigator } from "./Investigator.ts";
 import { LoopRunner } from "./LoopRunner.ts";
@@ -21,6 +22,8 @@ import type { Testbed } from "./Testbed.ts";
 const CASES_AHEAD = 256;
 /** Each sequence that hangs costs a whole timeout, and only some sources can steer away from that. */
 const MAX_HANGS = 3;
+const HELD_UP =
+  "Sequences that held up other types were ended. A call that hangs shows only in a check with more time.";
 
 /** How a loop takes the cases of one source. */
 export interface Schedule {
@@ -99,19 +102,19 @@ export class CaseLoop {
 
   /** A few cases run ahead, but their results are taken in strictly in order, so timing never changes what is found. */
   async run(source: CaseSource, schedule: Schedule): Promise<void> {
-    const { runs, given, window = windowAt, validated, impatient, isFinal } = schedule;
+    const { runs, given, window = windowAt, validated, impatient, isFinal, searches = false } = schedule;
     const [investigator, controls, tally, type] = [this.#investigator, this.#controls, this.#tally, this.#type];
     const { harness, options } = this.#testbed;
     const cases = given && new GivenCases(given, tally, type);
-    const opening = new Opening(this.#turn, harness.limits, schedule.searches ?? false);
+    const opening = new Opening(this.#turn, harness.limits, searches);
+    const headway = new Headway(runs, searches, options.validateOnly);
     const examine = (run: RunResult): Promise<void> => investigator.examine(run, source, isFinal);
     let ending: Ending | undefined;
-    let finished = 0;
     try {
       await inOrder<RunResult>({
         window: (index) => (opening.isSearching ? 1 : window(opening.ordinalOf(index))),
         start: async (index) => {
-          if (index >= runs) return undefined;
+          if (index >= runs + headway.cuts) return undefined;
           await this.#runner.takeTurn();
           const pass = given ? Math.floor(index / given.length) : opening.ordinalOf(index);
           const optional = !given || pass > 0;
@@ -124,7 +127,8 @@ export class CaseLoop {
         take: async (result, index) => {
           if (source.shrink && !source.avoid && result.sightings.some(({ slow }) => slow)) this.#hangs++;
           if (result.stopped) ending ??= this.#ending(true);
-          else [finished, this.isReached] = [finished + 1, true];
+          else this.isReached = true;
+          headway.observe(result, ending !== undefined);
           source.observe?.(result.sequence, result.results, result.sightings.find(({ halts }) => halts)?.node);
           controls.observe(result, given !== undefined);
           tally.add(result, type, validated);
@@ -145,6 +149,8 @@ export class CaseLoop {
       await this.#runner.close();
     }
     this.hasMade = opening.hasMade;
+    if (headway.cuts > 0) tally.note(type, HELD_UP);
+    if (headway.isHeldUp && !given) ending ??= OUT_OF_TIME;
     if (this.#outage) {
       ending = { reason: this.#outage };
       investigator.doubtUnconfirmed();
@@ -152,9 +158,8 @@ export class CaseLoop {
     this.ending = ending;
     if (ending) tally.note(type, `Ended early: ${ending.reason}.`);
     if (ending) cases?.close(ending.reason);
-    const missing =
-      !cases && missedBy(ending, { runs, finished, isSearching: opening.isSearching, isReached: this.isReached });
-    if (missing) tally.miss(type, missing);
+    const missed = cases ? [] : headway.missedBy(ending, this.isReached);
+    for (const reason of [...missed, ...headway.unsettled(this.sightings)]) tally.miss(type, reason);
     const halts = this.sightings.filter((one) => one.halts);
     if (!given && !this.#outage && controls.isStuck && halts[0] && !halts.some(failsRun))
       tally.miss(type, `No apply got as far as the plan after it: ${oneLine(halts[0].output ?? halts[0].message)}`);

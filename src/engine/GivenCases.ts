@@ -32,7 +32,9 @@ export class GivenCases {
   }
 
   take(given: NamedCase, run: RunResult, findings: Sighting[]): void {
-    const { results, sightings, stopped } = run;
+    const { sightings, stopped, slowNode } = run;
+    // The call that we ended only counts as refused for a generator.
+    const results = slowNode === undefined ? run.results : run.results.slice(0, -1);
     const [tally, { name, sequence }] = [this.#tally, given];
     if (!stopped) this.#unfinished.delete(given);
     if (this.#spokenOf.has(given)) return;

@@ -6,7 +6,7 @@ import { cutShort } from "./cutShort.ts";
 import { keysOf } from "./fingerprints.ts";
 import type { WatchedTestbed } from "./runCase.ts";
 import { Runner } from "./Runner.ts";
-import { notRun, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
+import { notRun, settling, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
 import type { Testbed } from "./Testbed.ts";
 
 /** Makes every run of one loop, each in its turn, and loses no crash: many runs are made for one purpose, and then thrown away. */
@@ -53,17 +53,18 @@ export class LoopRunner extends Runner {
     return this.#turn.take(() => this.close());
   }
 
-  /** A run that is ended for holding up other types is made again in a later turn. */
+  /** A run that is ended for holding up other types is made again in a later turn, unless the check can do without it. */
   async #inTurn(sequence: Case, mode: RunMode): Promise<RunResult> {
     let ended: RunResult | undefined;
     for (;;) {
       await this.takeTurn();
-      if (this.#turn.isSpent || (mode.optional && this.#turn.isLate)) return ended ?? notRun(sequence);
+      const isOptional = mode.optional && !ended?.unsettled?.length;
+      if (this.#turn.isSpent || (isOptional && this.#turn.isLate)) return ended ?? notRun(sequence);
       this.#hasRun = true;
       const { result, endedAt } = await this.#turn.work((overseer) => super.run(sequence, { ...mode, overseer }));
       if (!result.stopped) return result;
-      if (!ended || result.sightings.length > 0) ended = cutShort(result, endedAt);
-      if (!endedAt || mode.optional) return ended;
+      if (!ended || result.sightings.length > 0) ended = settling(ended?.unsettled ?? [], cutShort(result, endedAt));
+      if (this.exhausted || (mode.optional && !ended.unsettled?.length)) return ended;
     }
   }
 

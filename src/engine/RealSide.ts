@@ -72,6 +72,8 @@ export class RealSide {
 
   readonly countsOf = (type: string): Counts => cached(this.counts, type, noCounts);
 
+  readonly pause = (ms: number): Promise<void> => this.#testbed.harness.limits.pause(ms, this.#releasing);
+
   readonly onMask = ({ type, block }: CallSubject, path: Path): void => {
     const isNested = block && nestedAt(block, path[0] as string);
     this.countsOf(type).masked.push(attributePath(isNested ? path : path.slice(0, 1)) || "(the whole reply)");
@@ -128,6 +130,7 @@ export class RealSide {
 
   /** A call that is ended for the budget stops the walk, and is no fault. */
   readonly #timekeeper: Interceptor = async (call, next) => {
+    if (this.overseer && !this.#releasing && call.change !== "delete") await this.#testbed.workers.rejoin(this.#worker);
     if (!this.#releasing && this.overseer?.(call, 0)) throw new Stopped("time");
     try {
       return await next(call);

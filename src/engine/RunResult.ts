@@ -52,6 +52,13 @@ export interface RunResult {
   slowStep?: number;
   /** The node whose call was ended for holding up other types. */
   slowNode?: string;
+  /** Errors that count only if another run bears them out, which was stopped. */
+  unsettled?: Sighting[];
+}
+
+/** The run that was made to find out whether some `sightings` count. If it was stopped, that is still open. */
+export function settling(sightings: Sighting[], run: RunResult): RunResult {
+  return run.stopped ? { ...run, unsettled: [...sightings.filter(failsRun), ...(run.unsettled ?? [])] } : run;
 }
 
 /** True for an error that counts against what is being checked. */

@@ -10,7 +10,7 @@ import { equal } from "../values/equal.ts";
 import { Clashes } from "./Clashes.ts";
 import { plainFinding } from "./Report.ts";
 import { runCase } from "./runCase.ts";
-import { notRun, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
+import { notRun, settling, type RunMode, type RunResult, type Sighting } from "./RunResult.ts";
 import { SharedParents } from "./SharedParents.ts";
 import type { Testbed } from "./Testbed.ts";
 
@@ -57,11 +57,13 @@ export class Runner {
     if (!cheap || equal(cheap.steps, sequence.steps)) return this.#acrossHandover(result, mode);
     const again = await this.#run(cheap, { ...mode, impatient: false });
     if (again.sightings.some(({ slow }) => slow)) return again;
+    const sightings = result.sightings.filter((one) => one !== hang);
+    if (again.stopped && !mode.impatient) return settling([hang], { ...result, sightings, stopped: true });
     const { notes } = cached(result.counts, hang.resource, noCounts);
     notes.push("Some configs asked for more time or memory than a check gives. They were ended, and are no fault.");
     for (const object of hang.unknownCreates ?? [])
       notes.push(`A create was ended for the time or memory that its config asked for: ${object}`);
-    return { ...result, sightings: result.sightings.filter((one) => one !== hang), slowStep: hang.step };
+    return { ...result, sightings, slowStep: hang.step };
   }
 
   /** Call this once no sequence runs. */
@@ -71,14 +73,15 @@ export class Runner {
 
   /** A run that shares anything counts only if nothing came of that. Otherwise it is made again by itself, or wholly `apart`. */
   async #run(sequence: Case, mode: RunMode, apart = false): Promise<RunResult> {
-    const testbed = this.#testbed;
-    const { workers, driver, backend, fixture } = testbed;
-    if (this.#calm >= CALM && !mode.fresh && !mode.impatient && !mode.alone) {
-      const result = this.#seen(
-        await this.#shared.use((worker) => runCase(testbed, worker, sequence, { shared: true })),
-      );
-      if (isUneventful(result)) return result;
-    }
+    if (this.#calm < CALM || mode.fresh || mode.impatient || mode.alone) return this.#onWorker(sequence, mode, apart);
+    const shared = this.#seen(
+      await this.#shared.use((worker) => runCase(this.#testbed, worker, sequence, { shared: true })),
+    );
+    return isUneventful(shared) ? shared : settling(shared.sightings, await this.#onWorker(sequence, mode, apart));
+  }
+
+  async #onWorker(sequence: Case, mode: RunMode, apart: boolean): Promise<RunResult> {
+    const { workers, driver, backend, fixture } = this.#testbed;
     const repairs = fixture !== undefined && (fixture.fragile || mode.alone === true);
     const collides = backend && driver.collides(sequence);
     const isApart = apart || this.#clashes.areShown;
@@ -93,11 +96,11 @@ export class Runner {
       const mayShare = backend && !isAlone && !mode.fresh && !this.#clashes.areShown;
       return this.#parents.run(sequence, mayShare, (own) => runCase(own, worker, sequence, mode));
     };
-    const result = this.#seen(await workers.use(job, isAlone));
+    const result = this.#seen(await workers.use(job, collides || isApart || fixture?.fragile ? "strictly" : isAlone));
     if (backend && hadCompany && this.#clashes.isSuspect(result)) {
       const alone = await this.#run(sequence, mode, true);
       this.#clashes.compare(result, alone);
-      return alone;
+      return settling(result.sightings, alone);
     }
     // What has a literal name would be in the way of every later run.
     if (result.leaked && backend) this.#leaks += collides ? MAX_LEAKS : 1;
@@ -122,8 +125,10 @@ export class Runner {
 
     const steps = sequence.steps.map((step): Step => (step.op === "handover" ? { op: "refresh" } : step));
     const release = await this.#run({ ...sequence, steps }, mode);
-    if (release.stopped)
-      return { ...result, stopped: true, sightings: result.sightings.filter((one) => !isSuspect(one)) };
+    if (release.stopped) {
+      const sightings = result.sightings.filter((one) => !isSuspect(one));
+      return settling(result.sightings.filter(isSuspect), { ...result, stopped: true, sightings });
+    }
     const isShared = ({ rule, step, node }: Sighting): boolean =>
       release.sightings.some(
         (other) => other.side !== "candidate" && other.rule === rule && other.step === step && other.node === node,

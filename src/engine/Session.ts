@@ -59,6 +59,7 @@ export class Session<W extends Walker = Walker> {
       variable: testbed.harness.variable,
       renew: fresh ? () => worker.renew() : undefined,
       counts: real.countsOf,
+      pause: real.pause,
       disown: real.cleanup.disown,
     };
     this.walker = testbed.driver.walker(sequence, this.#setting, real);

@@ -3,7 +3,7 @@ import type { Configuration } from "../config/Configuration.ts";
 import { Stopped } from "../runtime/Limits.ts";
 import type { Walk } from "../terraform/Walk.ts";
 import { keysOf } from "./fingerprints.ts";
-import type { RunResult } from "./RunResult.ts";
+import { settling, type RunResult } from "./RunResult.ts";
 import { StandingParents } from "./StandingParents.ts";
 import type { Testbed } from "./Testbed.ts";
 
@@ -47,8 +47,8 @@ export class SharedParents {
     if (isTroubled || own.leaked) this.#sound.set(configuration, false);
     else if (isMade) this.#sound.set(configuration, this.#sound.get(configuration) ?? true);
     // What only standing parents show is left over from an earlier sequence.
-    this.#isSafe &&= keys.every((key) => this.#shown.has(key));
-    return own;
+    this.#isSafe &&= own.stopped || keys.every((key) => this.#shown.has(key));
+    return settling(shared?.sightings ?? [], own);
   }
 
   /** Destroys those that stand unused. */

@@ -6,7 +6,7 @@ import { keysOf } from "./fingerprints.ts";
 import type { RunResult } from "./RunResult.ts";
 
 /** True if the node in focus has been created or read, whatever came after. */
-function hasMade({ sequence, results, counts }: RunResult): boolean {
+export function hasMade({ sequence, results, counts }: RunResult): boolean {
   const { focus = "" } = sequence;
   if (results.some(({ node, state }) => node === focus && state !== null)) return true;
   // A create that breaks a rule leaves no result. A node of the fixture may have the same type.

@@ -20,7 +20,7 @@ export class ProviderFailure extends Error {
   /** What an apply that timed out returned once it was asked to stop. */
   partial?: Reply;
 
-  /** It is a `timeout` only because we had no more time to wait, and so says nothing of the provider. */
+  /** It came only because we had no more time to wait, and so says nothing of the provider. */
   outOfTime = false;
 
   constructor(kind: FailureKind, message: string, trace = "") {

@@ -34,6 +34,8 @@ export interface Patience {
 export class Supervisor {
   readonly #options: SupervisorOptions;
   #instance?: Promise<Provider>;
+  /** The instances that were ended for the time budget, along with all their calls. */
+  readonly #outOfTime = new WeakSet<Provider>();
   /** How many calls the running instance has been given. */
   calls = 0;
 
@@ -77,6 +79,7 @@ export class Supervisor {
     } catch (error) {
       if (!(error instanceof ProviderFailure)) throw error;
       error.call = call;
+      if ((error.outOfTime ||= this.#outOfTime.has(provider))) this.#outOfTime.add(provider);
       if (error.kind === "timeout" && call.change && deadlines.backend) {
         void provider.stop().catch(() => {});
         const graceMs = budget && error.outOfTime ? budget.graceMs : STOP_GRACE_MS;

@@ -63,16 +63,24 @@ export class Limits {
   /** Keeps calls to the rate, and refuses those past a limit unless they are `exempt`. */
   interceptor(exempt: () => boolean): Interceptor {
     return async (call, next) => {
-      if (!exempt()) this.admit(call.change);
-      if (this.#intervalMs > 0) await this.#pace();
+      const isExempt = exempt();
+      if (!isExempt) this.admit(call.change);
+      if (this.#intervalMs > 0) await this.#pace(isExempt);
       return next(call);
     };
   }
 
-  async #pace(): Promise<void> {
+  /** Waits. Unless that is `exempt`, it throws `Stopped` if the time budget ends first. */
+  async pause(ms: number, exempt: boolean): Promise<void> {
+    const left = exempt ? Infinity : (this.budget?.end ?? Infinity) - performance.now();
+    await sleep(Math.max(0, Math.min(ms, Math.ceil(left))));
+    if (ms > left) throw new Stopped("time");
+  }
+
+  async #pace(exempt: boolean): Promise<void> {
     const now = performance.now();
     const turn = Math.max(now, this.#nextTurn);
     this.#nextTurn = turn + this.#intervalMs;
-    if (turn > now) await sleep(turn - now);
+    if (turn > now) await this.pause(turn - now, exempt);
   }
 }

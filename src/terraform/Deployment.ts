@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { GraphNode } from "../config/Graph.ts";
 import { hasProvider } from "../config/NodeName.ts";
 import { Journal, type InstancePlace, type PlacedFault } from "../driver/Journal.ts";
@@ -145,7 +144,7 @@ export class Deployment {
 
   /** Reads until the answer is `good`, as often as the user allows for a backend that lags. */
   async reread<T>(instance: Instance, read: (again: boolean) => Promise<T>, good: (answer: T) => boolean): Promise<T> {
-    const { rereads = 0, components, counts } = this.setting;
+    const { rereads = 0, components, counts, pause } = this.setting;
     for (let count = 0; ; count++) {
       try {
         const answer = await read(count > 0);
@@ -154,7 +153,7 @@ export class Deployment {
         if (count >= rereads || !(error instanceof Refusal && error.stage === "refresh")) throw error;
       }
       counts(instance.subject.type).rereads++;
-      await components.outside(instance.subject, () => sleep(Math.min(FIRST_PAUSE_MS * 2 ** count, LONGEST_PAUSE_MS)));
+      await components.outside(instance.subject, () => pause(Math.min(FIRST_PAUSE_MS * 2 ** count, LONGEST_PAUSE_MS)));
       await this.next(instance);
     }
   }

@@ -142,7 +142,9 @@ export class Inquiry {
 
   /** The answer to a question that is the same for every object of the type. */
   #once<T>(question: string, ask: () => Promise<T>): Promise<T> {
-    return cached(this.#answers, question, ask) as Promise<T>;
+    // A question that a limit has ended has no answer to keep.
+    const forget = (error: unknown): Promise<never> => (this.#answers.delete(question), Promise.reject(error));
+    return cached(this.#answers, question, () => ask().catch(forget)) as Promise<T>;
   }
 
   #withId(id: string): ValueObject {
