@@ -1,27 +1,19 @@
 import type { Case } from "../config/Case.ts";
 import { nameOf } from "../config/NodeName.ts";
 import type { CaseSource } from "../generate/CaseSource.ts";
-import { isCostly } from "../generate/costly.ts";
 import { triggersOf } from "../generate/triggersOf.ts";
 import { RULES } from "../rules/RULES.ts";
 import type { Turn } from "../schedule/Turn.ts";
 import { keysOf } from "./fingerprints.ts";
-import { RESHRINKS, SHRINK, SHRINK_HANG } from "./generation.ts";
+import { RESHRINKS } from "./generation.ts";
 import { Reruns } from "./Reruns.ts";
 import type { Runner } from "./Runner.ts";
 import type { RunMode, RunResult, Sighting } from "./RunResult.ts";
-import { shrink, type ShrinkAttempt } from "./shrink.ts";
+import { shrinkSighting, upTo } from "./shrinkSighting.ts";
 
 /** How often a finding that did not repeat at once is run in all, to give its rate. */
 const RERUNS = 5;
-/** Under a budget, the part of a type's time that may go to shrinking one warning. */
-const WARNING_SHARE = 0.1;
 const CONFIRM: RunMode = { fresh: true, alone: true };
-
-/** The case without the steps after the one that shows the fault. */
-function upTo(sequence: Case, step: number): Case {
-  return step < sequence.steps.length - 1 ? { ...sequence, steps: sequence.steps.slice(0, step + 1) } : sequence;
-}
 
 function causeOf({ rule, cause }: Sighting, sequence: Case): string | undefined {
   const [trigger] = RULES[rule].byTrigger ? triggersOf(sequence) : [];
@@ -230,30 +222,10 @@ export class Investigator {
     source: CaseSource,
     seen: RunResult[],
   ): Promise<Case> {
-    // A case must not slip into another fault that looks the same.
     const isKnown = this.#known.has(key) && sighting.severity === "error" && source.explains?.(sequence) === false;
-    const triggers = triggersOf(sequence);
-    const slips = (candidate: Case): boolean | undefined =>
-      RULES[sighting.rule].byTrigger &&
-      ((isKnown && source.explains?.(candidate)) || triggersOf(candidate).some((one) => !triggers.includes(one)));
-    const candidates = function* (current: Case): Iterable<Case> {
-      yield upTo(current, sighting.step);
-      for (const candidate of source.shrink?.(current, sighting) ?? []) if (!slips(candidate)) yield candidate;
-    };
-    let fresh: boolean | undefined;
-    const turn = this.#turn;
-    const until = sighting.severity === "warning" ? turn.usedMs + WARNING_SHARE * turn.shareMs : Infinity;
-    const attempt = async (candidate: Case): Promise<ShrinkAttempt> => {
-      if (this.#runner.exhausted || turn.isLate || turn.usedMs > until) return "stop";
-      fresh ??= this.needsFresh || (needsFresh && (await needsFresh()));
-      const impatient = sighting.slow || isCostly(candidate);
-      const run = await this.#reruns!.once(candidate, { fresh, impatient, optional: true }, sighting);
-      seen.push(run);
-      if (run.stopped) return "stop";
-      const shows = run.sightings.some((other) => keysOf(other).includes(key));
-      return { shows, hung: run.slowStep !== undefined || run.sightings.some(({ slow }) => slow) };
-    };
-    return shrink(sequence, candidates, attempt, sighting.slow ? SHRINK_HANG : SHRINK);
+    const isFresh = async (): Promise<boolean> => this.needsFresh || (needsFresh && (await needsFresh()));
+    const setting = { reruns: this.#reruns!, runner: this.#runner, turn: this.#turn, source, isKnown, isFresh, seen };
+    return shrinkSighting(sequence, sighting, key, setting);
   }
 
   #keepUnknownCreates(finding: Sighting, ...runner: RunResult[]): void {
