@@ -3,6 +3,7 @@ import { checkDynamicProvider, formatReport } from "tfshadow";
 import fc from "fast-check";
 import { ProviderFailure } from "../../src/provider/ProviderFailure.ts";
 import { formatHtml } from "../../src/report/html/formatHtml.ts";
+import { checkWith, SPACE, within, world } from "../generate/parentsSupport.ts";
 import { build, checked, refuse } from "../verdict/support.ts";
 import { checkBackend, errorsOf, made, never, reportOf, rulesOf, schema } from "./schedulingSupport.ts";
 import { taking, text, thing, useOwnClock, wait } from "./schedulingSupport.ts";
@@ -37,6 +38,21 @@ describe("a call that is ended", () => {
     });
     const report = await checkBackend(context, { a }, { timeBudget: 1 });
     expect([report.findings, report.leaks, store.size]).toEqual([[], [], 0]);
+  });
+
+  test("has what it made in a parent destroyed, once a later create shows the form of its ID", async (context) => {
+    let creates = 0;
+    const create = ({ planned }) => {
+      const object = { ...planned, id: `${planned.space}/${planned.name}` };
+      backend.store.set(`x_queue/${object.id}`, object);
+      return creates++ === 0 ? never() : object;
+    };
+    const backend = world({ x_queue: { ...within("queue"), hooks: { create } }, x_space: SPACE });
+    const example =
+      'resource "x_space" "s" {\nname = "s"\nkind = "queue"\n}\nresource "x_queue" "a" {\nspace = x_space.s.name\nname = "a"\n}';
+    const options = { resources: ["x_*"], runs: 2, timeBudget: 10 };
+    const report = await checkWith(context, backend, "x_queue", { x_queue: example }, options);
+    expect([report.leaks, [...backend.store.keys()]]).toEqual([[], []]);
   });
 
   test.for(["create", "read"])("in a %s does not use up the only sequence of its type", async (hook) => {

@@ -71,11 +71,13 @@ export class Remains {
       if (lead?.certain) [doubt.lead, isClearer] = [lead, true];
     }
     if (!isClearer) return false;
-    if (await this.#isGone(object, this.#neighbours.get(object) ?? [])) return true;
     const { maker, secrets } = object;
     await withMaker(this.#harness, maker.setup, secrets, (own) => getRidOf(object, own)).catch(() => {});
     object.record();
-    return object.states.length + object.doubts.length === 0;
+    // Not every parent takes along what lives in it, so that is believed only after the search.
+    return (
+      object.states.length + object.doubts.length === 0 || this.#isGone(object, this.#neighbours.get(object) ?? [])
+    );
   }
 
   async #isGone(object: Tracked, gone: Stored[]): Promise<boolean> {
